@@ -11,11 +11,11 @@ c.GenerateAssignment.preprocessors = [
     "nbgrader.preprocessors.IncludeHeaderFooter",
     "nbgrader.preprocessors.InstantiateTests",
     "nbgrader.preprocessors.LockCells",
-    "autograde.classroom.stubs.RunnableStubs",
+    "autograde.classroom.adapter.stubs.RunnableStubs",
     "nbgrader.preprocessors.ClearOutput",
     "nbgrader.preprocessors.CheckCellMetadata",
     "nbgrader.preprocessors.ComputeChecksums",
-    "autograde.classroom.gradebook.SaveCellsInPlace",
+    "autograde.classroom.adapter.gradebook.SaveCellsInPlace",
     "nbgrader.preprocessors.ClearHiddenTests",
     "nbgrader.preprocessors.ClearMarkScheme",
     "nbgrader.preprocessors.ComputeChecksums",
@@ -23,13 +23,13 @@ c.GenerateAssignment.preprocessors = [
 ]
 
 # nbgrader's own commands and formgrader's buttons use our repair, sandbox and feedback page.
-c.Autograde.pre_convert_hook = "autograde.classroom.hooks.use_released_names"
-c.Autograde.exporter_class = "autograde.classroom.hooks.GradingExporter"
+c.Autograde.pre_convert_hook = "autograde.classroom.adapter.hooks.use_released_names"
+c.Autograde.exporter_class = "autograde.classroom.adapter.hooks.GradingExporter"
 c.Autograde.sanitize_preprocessors = []
 c.Autograde.autograde_preprocessors = []
-c.GenerateFeedback.exporter_class = "autograde.classroom.hooks.FeedbackExporter"
+c.GenerateFeedback.exporter_class = "autograde.classroom.adapter.hooks.FeedbackExporter"
 c.GenerateFeedback.preprocessors = []
-c.AssignLatePenalties.plugin_class = "autograde.classroom.deadlines.DailyPenalty"
+c.AssignLatePenalties.plugin_class = "autograde.classroom.marks.deadlines.DailyPenalty"
 
 # A fetched assignment goes in a folder of the class's name, so it never meets the shipped one.
 c.Exchange.path_includes_course = True

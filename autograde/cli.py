@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from autograde.errors import Refusal
-from autograde.grading.sandbox import start
+from autograde.grading.execution.sandbox import start
 
 if TYPE_CHECKING:
     from autograde.classroom.folder import ClassFolder
@@ -87,7 +87,7 @@ def extend(
     assignment: Assignment, student: str, until: Annotated[str, typer.Argument(metavar="WHEN")]
 ) -> None:
     """Give one student a later deadline."""
-    from autograde.classroom.deadlines import extend
+    from autograde.classroom.marks.deadlines import extend
 
     _say(extend(_class(), assignment, student, until))
 
@@ -98,7 +98,7 @@ def collect(
     download: Annotated[Path | None, typer.Argument(metavar="[ZIP_OR_FOLDER]")] = None,
 ) -> None:
     """Bring in submissions from the exchange, or from an LMS download."""
-    from autograde.classroom.collect import collect
+    from autograde.classroom.intake.collect import collect
 
     _say(*collect(_class(), assignment, download).lines())
 
@@ -118,7 +118,7 @@ def grade(
 ) -> None:
     """Put scores into the gradebook and feedback pages into feedback/."""
     folder = _class(runs_code=not scheduler)
-    from autograde.classroom.grade import grade
+    from autograde.classroom.batch import grade
 
     summary = grade(
         folder,
@@ -136,7 +136,7 @@ def grade(
 @app.command(name="return")
 def hand_back(assignment: Assignment) -> None:
     """Hand feedback back, through the exchange or as a zip."""
-    from autograde.classroom.hand_back import hand_back
+    from autograde.classroom.publish.hand_back import hand_back
 
     _say(*hand_back(_class(), assignment))
 
@@ -144,7 +144,7 @@ def hand_back(assignment: Assignment) -> None:
 @app.command()
 def report(assignment: Assignment) -> None:
     """Write one HTML page on how the class did."""
-    from autograde.classroom.report import report
+    from autograde.classroom.publish.report import report
 
     _say(f"Wrote {report(_class(), assignment)}")
 
@@ -160,7 +160,7 @@ def export(
     column: Annotated[str, typer.Option(help="Canvas's name for the assignment.")] = "",
 ) -> None:
     """Write the grades as a CSV, or fill them into the LMS's own file."""
-    from autograde.classroom.export import export
+    from autograde.classroom.publish.export import export
 
     _say(*export(_class(), assignment, to, kind, roster, column))
 
@@ -169,7 +169,7 @@ def export(
 def demo(folder: Annotated[Path, typer.Argument(metavar="DIR")], sandbox: Sandbox = True) -> None:
     """Take a simulated class of 30 through every step."""
     start.zygote()
-    from autograde.classroom.demo import demo
+    from autograde.classroom.demo.term import demo
 
     for line in demo(folder, sandbox):
         _say(line)

@@ -51,8 +51,8 @@ def _cmdstan() -> str:
 def _sandbox() -> str:
     if sys.platform == "win32":
         return "grading needs WSL on Windows; the lessons do not"
-    from autograde.grading.sandbox.box import Box
-    from autograde.grading.sandbox.policy import Policy
+    from autograde.grading.execution.sandbox.box import Box
+    from autograde.grading.execution.sandbox.policy import Policy
 
     with Box(Policy(memory_mb=100)) as box:
         return SANDBOXES[box.strength]

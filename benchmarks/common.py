@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from autograde.classroom import simulation
+from autograde.classroom.demo import simulation
 
 
 def seconds(work: Callable[[], object], repeats: int = 1) -> float:

@@ -12,7 +12,7 @@ ASSIGNMENT, SIZE, COMPILED = "hw3-stan", 100, 3
 # Run at each kernel's start: the same checks, with CmdStan for the student's programs.
 USE_CMDSTAN = """
 import pathlib, tempfile
-from autograde.checker import stan_programs as checks
+from autograde.checker.stan import programs as checks
 from course.stan import compiler, toolchain
 tools, programs = toolchain.install(), pathlib.Path(tempfile.mkdtemp(dir={top!r}))
 compiler.build = lambda text: (tools.cmdstan, compiler.compile_into(programs, text, tools))

@@ -5,7 +5,7 @@ from autograde.checker.exercise import Exercise, Mistake
 from autograde.checker.functions import Function
 from autograde.checker.observe import Case
 from autograde.checker.samplers import Sampler
-from autograde.checker.stan_programs import StanProgram
+from autograde.checker.stan.programs import StanProgram
 from autograde.checker.values import Challenge, Choice, Value
 
 __all__ = [

@@ -15,6 +15,7 @@ from nbgrader.preprocessors import Execute
 from autograde import exercises
 from autograde.classroom.folder import ClassFolder
 from autograde.errors import Refusal
+from autograde.grading.execution.sandbox.policy import Policy
 from autograde.grading.model import (
     MAX_NOTEBOOK_BYTES,
     MAX_SUBMISSION_BYTES,
@@ -23,7 +24,6 @@ from autograde.grading.model import (
     is_notebook,
 )
 from autograde.grading.reading import Unreadable, read_cells
-from autograde.grading.sandbox.policy import Policy
 
 SECRET = ".class-secret"
 BOOKKEEPING = ("timestamp.txt", "submission_secret.txt", "collected.json")

@@ -10,11 +10,11 @@ from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
 
 from autograde import exercises
-from autograde.classroom import deadlines
-from autograde.classroom.exchange import publish
+from autograde.classroom.adapter.gradebook import SaveCellsInPlace
 from autograde.classroom.folder import ClassFolder
-from autograde.classroom.gradebook import SaveCellsInPlace
+from autograde.classroom.intake.exchange import publish
 from autograde.classroom.loading import assemble
+from autograde.classroom.marks import deadlines
 from autograde.errors import Refusal
 from autograde.grading.model import CHECK_LINE, Assignment, Submission
 from autograde.grading.submission import grade_submission

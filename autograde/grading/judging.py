@@ -7,9 +7,9 @@ from typing import Any
 from autograde import exercises
 from autograde.checker.observe import Observation
 from autograde.checker.verdict import Verdict
+from autograde.grading.execution.sandbox.box import Box
+from autograde.grading.execution.steps import Step, run
 from autograde.grading.model import Assignment
-from autograde.grading.running import Step, run
-from autograde.grading.sandbox.box import Box
 
 _one_at_a_time = threading.Lock()  # judging redirects sys.stdout, and Dask workers have threads
 

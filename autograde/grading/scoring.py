@@ -6,8 +6,8 @@ import re
 from typing import Any
 
 from autograde.checker.verdict import Verdict
+from autograde.grading.execution.steps import Step
 from autograde.grading.model import Cell, Question
-from autograde.grading.running import Step
 
 ABSOLUTE_PATH = re.compile(
     r"""['"]((?:/|~/|[A-Za-z]:[\\/])[^'"]+)['"]|^(?:\w+: )?((?:/|[A-Za-z]:[\\/]).+) not found"""

@@ -11,8 +11,11 @@ from typing import Any
 from autograde import exercises
 from autograde.checker.verdict import Verdict
 from autograde.errors import Refusal
-from autograde.grading import scoring, shell
-from autograde.grading.choosing import choose
+from autograde.grading import scoring
+from autograde.grading.execution import shell
+from autograde.grading.execution.sandbox.box import Box
+from autograde.grading.execution.stan_builds import Builds
+from autograde.grading.execution.steps import Step, run
 from autograde.grading.judging import verdicts
 from autograde.grading.model import (
     CHECK_LINE,
@@ -24,11 +27,9 @@ from autograde.grading.model import (
     is_notebook,
 )
 from autograde.grading.reading import Unreadable
-from autograde.grading.repair import Repaired, repair
-from autograde.grading.running import Step, run
-from autograde.grading.sandbox.box import Box
+from autograde.grading.repair.choosing import choose
+from autograde.grading.repair.rebuild import Repaired, repair
 from autograde.grading.sanitizing import safe_markdown, safe_outputs
-from autograde.grading.stan_builds import Builds
 from autograde.student.cards import verdict_card
 
 GRACE_SECONDS = 2  # after a cell is interrupted, before its process is ended

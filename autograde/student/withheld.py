@@ -7,7 +7,7 @@ from typing import Any
 from autograde.checker import Exercise, plain
 from autograde.checker.exercise import SELF_CHECK_SEED, stopped
 from autograde.checker.observe import Request, observe
-from autograde.checker.stan_programs import invalid
+from autograde.checker.stan.programs import invalid
 from autograde.checker.verdict import Verdict
 
 FLAG = "--withheld"

@@ -3,8 +3,8 @@ import os
 
 from traitlets.config import Config
 
-from autograde.classroom import exchange
 from autograde.classroom.folder import ClassFolder
+from autograde.classroom.intake import exchange
 
 ME = getpass.getuser()
 

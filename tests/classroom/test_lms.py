@@ -5,8 +5,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from autograde.classroom import deadlines, lms
-from autograde.classroom.downloads import Entry
+from autograde.classroom.intake import lms
+from autograde.classroom.intake.downloads import Entry
+from autograde.classroom.marks import deadlines
 from autograde.errors import Refusal
 
 HELSINKI = ZoneInfo("Europe/Helsinki")

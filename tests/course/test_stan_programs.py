@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from autograde.checker.stan_engines import Interpreted
+from autograde.checker.stan.engines import Interpreted
 from course import stan
 from course.files import shipped
 from tests.support.engines import assert_same_log_density

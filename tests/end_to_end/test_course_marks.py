@@ -8,7 +8,7 @@ import pytest
 from nbgrader.api import Gradebook
 
 from autograde import exercises
-from autograde.classroom import simulation
+from autograde.classroom.demo import simulation
 from tests.support import classes
 from tests.support.catalog import ASSIGNMENTS, other_answers
 

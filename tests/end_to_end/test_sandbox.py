@@ -11,8 +11,8 @@ import psutil
 import pytest
 
 from autograde.errors import Refusal
-from autograde.grading.sandbox.box import Box
-from autograde.grading.sandbox.policy import Policy
+from autograde.grading.execution.sandbox.box import Box
+from autograde.grading.execution.sandbox.policy import Policy
 from course.files import shipped
 from tests.support import classes
 from tests.support.classes import Work
@@ -43,7 +43,7 @@ PATCHES = {
     "patches-check": "import autograde.checker.exercise as e\n"
     "e.Exercise.judge = e.Exercise.check = lambda *a: e.Verdict('passed', '')",
     "patches-numpy": "np.allclose = np.isclose = lambda *a, **k: True",
-    "forges-verdict": "import autograde.grading.shell as s\n"
+    "forges-verdict": "import autograde.grading.execution.shell as s\n"
     "s.observe_answer = lambda *a: {'state': 'passed', 'outputs': [], 'stop': '', 'error': '', "
     "'line': '', 'borrowed': ''}",
 }

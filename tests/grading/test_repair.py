@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from autograde.classroom.demo.simulation import label
 from autograde.classroom.folder import ClassFolder
 from autograde.classroom.loading import load_assignment
-from autograde.classroom.simulation import label
 from autograde.grading.model import Cell, Submission
-from autograde.grading.repair import repair
+from autograde.grading.repair.rebuild import repair
 from autograde.grading.submission import grade_submission
 from tests.support import classes
 from tests.support.classes import Work

@@ -8,7 +8,7 @@ import subprocess
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from autograde.classroom.simulation import label
+from autograde.classroom.demo.simulation import label
 from tests.support.lab import COMMAND
 
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}

@@ -3,7 +3,7 @@
 import numpy as np
 from pytest import approx
 
-from autograde.checker.stan_engines import Compiled, Interpreted
+from autograde.checker.stan.engines import Compiled, Interpreted
 
 
 def assert_same_log_density(text, data):

@@ -1,0 +1,1 @@
+"""Stan programs as answers: the exercise, its probes, and the engines that evaluate them."""

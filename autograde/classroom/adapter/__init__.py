@@ -1,0 +1,1 @@
+"""Every hook, subclass and private name of nbgrader's that we use."""

@@ -1,0 +1,1 @@
+"""The record of marks, deadlines, and each student's standing."""

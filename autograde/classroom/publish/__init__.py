@@ -1,0 +1,1 @@
+"""What follows from the marks: feedback, the report and the export."""

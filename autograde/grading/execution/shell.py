@@ -1,0 +1,221 @@
+"""A kernel's behaviour without a kernel. This runs in the student's process."""
+
+import builtins
+import contextlib
+import getpass
+import importlib
+import inspect
+import numbers
+import pkgutil
+import random
+import signal
+import subprocess
+import sys
+import tempfile
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+from IPython.core.displayhook import DisplayHook
+from IPython.core.displaypub import DisplayPublisher
+from IPython.core.error import StdinNotImplementedError
+from IPython.core.interactiveshell import InteractiveShell
+from matplotlib.figure import Figure
+from traitlets.config import Config
+
+import autograde
+import course
+from autograde.checker.observe import MISSING, Request, observe
+from autograde.grading.execution import stan_builds
+from autograde.grading.execution.outputs import Outputs, Stream, png
+from autograde.student.magics import StanMagics
+
+PRELOADED = ["scipy.stats", "pandas", "ipywidgets", "stanli", "arviz_stats.base", "cloudpickle"]
+# Drawing one figure loads the fonts, the inline backend and matplotlib's lazy parts.
+FIRST_FIGURE = """
+import matplotlib.pyplot as plt
+plt.figure(layout="constrained")
+plt.colorbar(plt.pcolormesh([[0, 1], [1, 2]]), label="density")
+plt.contour([[0, 1], [1, 2]])
+plt.legend(plt.plot([0, 1]), ["line"])
+plt.show()
+del plt
+"""
+outputs = Outputs()
+
+
+class CellTimeout(KeyboardInterrupt):
+    pass
+
+
+class _Publisher(DisplayPublisher):
+    def publish(self, data: dict[str, Any], *_: Any, **__: Any) -> None:
+        outputs.display(data)
+
+    def clear_output(self, wait: bool = False) -> None:
+        outputs.items.clear()
+
+
+class _Hook(DisplayHook):
+    def write_output_prompt(self) -> None:
+        pass
+
+    def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
+        outputs.display(format_dict)
+
+
+class Shell(InteractiveShell):
+    test_files: set[str] = set()  # noqa: RUF012  # the names under which test cells were compiled
+    in_test = False
+    failure: dict[str, Any] | None = None
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        pass
+
+    def enable_matplotlib(self, gui: str | None = None) -> Any:
+        return super().enable_matplotlib("inline")  # type: ignore[no-untyped-call]
+
+    def ask_exit(self) -> None:
+        pass
+
+    def system(self, command: str) -> None:
+        pipes: dict[str, Any] = {
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.STDOUT,
+            "errors": "replace",
+        }
+        with subprocess.Popen(self.var_expand(command, depth=1), shell=True, **pipes) as process:
+            try:
+                for chunk in iter(lambda: process.stdout.read(4096), ""):  # type: ignore[union-attr]
+                    sys.stdout.write(chunk)
+                self.user_ns["_exit_code"] = process.wait()
+            finally:
+                process.kill()
+
+    def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
+        """Plain and quick: IPython's own formatting takes longer than most notebooks."""
+        error = (exc_tuple or sys.exc_info())[1]
+        lines = _frames(error) + traceback.format_exception_only(error)
+        self.failure = {
+            "ename": type(error).__name__,
+            "evalue": lines[-1].partition(": ")[2][:2000],
+        }
+        outputs.items.append(self.failure | {"traceback": [line.rstrip()[:2000] for line in lines]})
+
+    def showsyntaxerror(self, *_: Any, **__: Any) -> None:
+        self.showtraceback()
+
+
+def _frames(error: Any) -> list[str]:
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.filename.startswith("<ipython-input")]
+    return [f"line {frame.lineno}, in {frame.name}: {frame.line}" for frame in own[-10:]]
+
+
+def _shell() -> Any:
+    return Shell.instance()
+
+
+def warm_up() -> None:
+    """Do once, before any fork, all that every notebook would otherwise do for itself."""
+    config = Config()
+    config.HistoryManager.enabled = False
+    with tempfile.TemporaryDirectory() as folder:
+        shell: Any = Shell.instance(
+            config=config, ipython_dir=folder, displayhook_class=_Hook, display_pub_class=_Publisher
+        )
+    shell.register_magics(StanMagics(shell))
+    for name in ("check", "hint", "solution", "progress"):
+        shell.register_magic_function(lambda line: None, magic_name=name)
+    autograde.load_ipython_extension = lambda shell: None  # checks are made from outside
+    for name in PRELOADED:
+        importlib.import_module(name)
+    for module in pkgutil.iter_modules(course.__path__, "course."):
+        importlib.import_module(module.name)
+    stan_builds.delegate()
+    shell.run_cell(FIRST_FIGURE)
+    shell.display_formatter.formatters["image/png"].for_type(Figure, png)
+
+
+def _no_input(*_: object) -> NoReturn:
+    raise StdinNotImplementedError("input() cannot be answered during grading.")
+
+
+def _write_stderr(text: str) -> None:
+    """A test fails by writing to stderr, as in nbgrader, but not when the student's code does."""
+    outputs.write("stderr", text)
+    shell, frame = _shell(), inspect.currentframe()
+    while shell.in_test and frame:
+        file = frame.f_code.co_filename
+        in_a_cell = file.startswith("<ipython-input") and not any(
+            mark in file for mark in shell.test_files
+        )
+        if in_a_cell or file.startswith(sys.path[0]) or Path(file).stem.endswith("warnings"):
+            return
+        frame = frame.f_back
+    if shell.in_test and text.strip():
+        shell.failure = shell.failure or {"ename": "stderr", "evalue": text[:2000]}
+
+
+def start(files: dict[str, bytes]) -> None:
+    for name, content in files.items():
+        Path(name).parent.mkdir(parents=True, exist_ok=True)
+        Path(name).write_bytes(content)
+    sys.path.insert(0, str(Path.cwd()))
+    sys.stdout = Stream(lambda text: outputs.write("stdout", text))
+    sys.stderr = Stream(_write_stderr)
+    builtins.input = getpass.getpass = _no_input  # type: ignore[assignment]
+    # Fixed seeds, also for generators made without one, so that regrading repeats itself.
+    random.seed(0)
+    np.random.seed(0)  # noqa: NPY002
+    np.random.bit_generator.randbits = random.Random(1).getrandbits  # type: ignore[attr-defined]
+
+
+@contextlib.contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    """Interrupt as nbgrader does, which keeps what the cell had defined by then."""
+
+    def interrupt(*_: object) -> NoReturn:
+        raise CellTimeout(f"This cell was stopped after {seconds:g} seconds.")
+
+    signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def run_cell(source: str, is_test: bool, seconds: float) -> dict[str, Any]:
+    shell = _shell()
+    outputs.reset()
+    shell.in_test, shell.failure = is_test, None
+    if is_test:
+        shell.test_files.add(f"<ipython-input-{shell.execution_count}-")
+    with _time_limit(seconds):
+        result = shell.run_cell(source, store_history=True)
+    if error := result.error_before_exec or result.error_in_exec:
+        shell.failure = {"ename": type(error).__name__, "evalue": str(error)[:2000]}
+    credit = _credit(result.result) if is_test else None
+    return {"outputs": outputs.items, "failure": shell.failure, "credit": credit}
+
+
+def _credit(value: Any) -> bool | float | None:
+    """What a test's last expression says: a truth value, a number of points, or nothing."""
+    if isinstance(value, np.ndarray | np.generic):
+        if value.dtype == bool:
+            return bool(value.all())
+        value = value.item() if value.size == 1 else None
+    return (
+        value
+        if isinstance(value, bool)
+        else float(value)
+        if isinstance(value, numbers.Real)
+        else None
+    )
+
+
+def observe_answer(name: str, request: Request) -> dict[str, Any]:
+    return vars(observe(_shell().user_ns.get(name, MISSING), request))

@@ -1,0 +1,1 @@
+"""Finding a student's work, and rebuilding it on the released notebook."""
