@@ -10,6 +10,8 @@ test: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	@# One at a time, since they all have the same module name.
+	set -e; for file in solutions/*/exercises.py starter/exercises.py; do $(BIN)/mypy --no-error-summary $$file; done
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n auto --dist loadgroup
 

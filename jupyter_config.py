@@ -15,21 +15,18 @@ c.GenerateAssignment.preprocessors = [
     "nbgrader.preprocessors.ClearOutput",
     "nbgrader.preprocessors.CheckCellMetadata",
     "nbgrader.preprocessors.ComputeChecksums",
-    "autograde.classroom.adapter.gradebook.SaveCellsInPlace",
+    "nbgrader.preprocessors.SaveCells",
     "nbgrader.preprocessors.ClearHiddenTests",
     "nbgrader.preprocessors.ClearMarkScheme",
     "nbgrader.preprocessors.ComputeChecksums",
     "nbgrader.preprocessors.CheckCellMetadata",
 ]
 
-# nbgrader's own commands and formgrader's buttons use our repair, sandbox and feedback page.
-c.Autograde.pre_convert_hook = "autograde.classroom.adapter.hooks.use_released_names"
-c.Autograde.exporter_class = "autograde.classroom.adapter.hooks.GradingExporter"
-c.Autograde.sanitize_preprocessors = []
-c.Autograde.autograde_preprocessors = []
-c.GenerateFeedback.exporter_class = "autograde.classroom.adapter.hooks.FeedbackExporter"
-c.GenerateFeedback.preprocessors = []
-c.AssignLatePenalties.plugin_class = "autograde.classroom.marks.deadlines.DailyPenalty"
+# nbgrader's own commands and formgrader's buttons run our release, grader and feedback page.
+c.GenerateAssignment.exporter_class = "autograde.classroom.adapter.hooks.Generate"
+c.Autograde.exporter_class = "autograde.classroom.adapter.hooks.Autograde"
+c.GenerateFeedback.exporter_class = "autograde.classroom.adapter.hooks.GenerateFeedback"
+c.AssignLatePenalties.plugin_class = "autograde.classroom.adapter.penalty.DailyPenalty"
 
 # A fetched assignment goes in a folder of the class's name, so it never meets the shipped one.
 c.Exchange.path_includes_course = True

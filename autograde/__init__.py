@@ -1,5 +1,6 @@
 """The teaching machinery. In a notebook, `%load_ext autograde` adds its magics."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -10,9 +11,9 @@ if TYPE_CHECKING:
 
 def check(name: str, answer: Any) -> "Verdict":
     """Judge an answer to the exercise `name`. A bad answer gives a verdict, never an error."""
-    from autograde import exercises
+    from autograde.assignment import catalog
 
-    return exercises.find(name).check(answer)
+    return catalog.locate(name, Path.cwd()).exercises[name].check(answer)
 
 
 def load_ipython_extension(shell: "InteractiveShell") -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from autograde.errors import Refusal
+from autograde.errors import Refusal, printable
 from autograde.grading.execution.sandbox import start
 
 if TYPE_CHECKING:
@@ -25,6 +25,23 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        _say(f"bayes-course {version('bayes-course')}")
+        raise typer.Exit()
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -65,6 +82,15 @@ def init(
 
 
 @app.command()
+def new(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
+    """Start an assignment of your own, with one exercise of each kind."""
+    from autograde.classroom.setup import new_assignment
+
+    place = new_assignment(_class(), name)
+    _say(f"Wrote {place}. Edit it with `bayes-course lab .`, then `bayes-course release {name}`.")
+
+
+@app.command()
 def release(
     assignment: Assignment,
     due: Annotated[
@@ -75,7 +101,7 @@ def release(
     ] = None,
     sandbox: Sandbox = True,
 ) -> None:
-    """Check an assignment, generate its student version, and put it on the exchange."""
+    """Verify an assignment, freeze it for grading, and hand it out."""
     folder = _class(runs_code=True)
     from autograde.classroom.release import release
 
@@ -87,7 +113,7 @@ def extend(
     assignment: Assignment, student: str, until: Annotated[str, typer.Argument(metavar="WHEN")]
 ) -> None:
     """Give one student a later deadline."""
-    from autograde.classroom.marks.deadlines import extend
+    from autograde.classroom.marks.extensions import extend
 
     _say(extend(_class(), assignment, student, until))
 
@@ -196,9 +222,8 @@ def _class(runs_code: bool = False) -> "ClassFolder":
 
 
 def _say(*lines: str) -> None:
-    """Names and errors come from students, so nothing in them may steer the terminal."""
     for line in lines:
-        print("".join(c if c.isprintable() else " " for c in line), flush=True)
+        print(printable(line), flush=True)
 
 
 def main() -> None:

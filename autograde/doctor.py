@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 from importlib.metadata import version
 
-from autograde import exercises
+from autograde.assignment import catalog
 from course import data, stan
 from course.files import shipped
 
@@ -16,10 +16,10 @@ SANDBOXES = {
 
 
 def _lessons() -> str:
-    names = exercises.assignments()
+    names = catalog.assignments()
     for name in names:
         (shipped("lessons") / name / f"{name}.ipynb").stat()
-    count = sum(len(exercises.of(name)) for name in names)
+    count = sum(len(catalog.of(name).exercises) for name in names)
     return f"{len(names)} notebooks with {count} checked exercises"
 
 

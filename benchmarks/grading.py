@@ -4,7 +4,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograde import exercises
+from autograde.assignment import catalog
 from benchmarks.common import our_class, run, scores, stock_class, submissions
 
 ASSIGNMENT, SIZE = "hw1-grid", 100
@@ -31,8 +31,8 @@ def measure() -> Iterator[str]:
             f"grade again, nothing changed: "
             f"{run(top / label, 'bayes-course', 'grade', ASSIGNMENT):.1f} s"
         )
-        for homework in exercises.assignments():
-            if homework != ASSIGNMENT and not exercises.is_lesson(homework):
+        for homework in catalog.assignments():
+            if homework != ASSIGNMENT and not catalog.of(homework).is_lesson:
                 our_class(top / homework, homework, submissions(homework, SIZE))
                 yield (
                     f"grade, {SIZE} of {homework}: "

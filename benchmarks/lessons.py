@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from autograde import exercises
+from autograde.assignment import catalog
 from benchmarks.common import seconds
 from tests.support import notebooks
 
@@ -34,10 +34,14 @@ def _spread(label: str, times: dict[str, float]) -> str:
 def measure() -> Iterator[str]:
     right: dict[bool, dict[str, float]] = {False: {}, True: {}}
     wrong: dict[bool, dict[str, float]] = {False: {}, True: {}}
-    for assignment in exercises.assignments():
-        notebook, declared = notebooks.read("solutions", assignment), exercises.of(assignment)
-        with tempfile.TemporaryDirectory() as folder:
-            total = seconds(partial(notebooks.execute, notebook, Path(folder)))
+    for assignment in catalog.assignments():
+        notebook, declared = (
+            notebooks.read("solutions", assignment),
+            catalog.of(assignment).exercises,
+        )
+        with tempfile.TemporaryDirectory() as top:
+            (folder := Path(top, assignment)).mkdir()  # as in a student's course folder
+            total = seconds(partial(notebooks.execute, notebook, folder))
         cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
         yield (
             f"{assignment}: setup cell {_duration(cells[0]):.2f} s, Run All {total:.1f} s with "
@@ -45,7 +49,7 @@ def measure() -> Iterator[str]:
         )
         for name, exercise in declared.items():
             right[exercise.runs_source][name] = _duration(notebooks.cell_named(notebook, name))
-            answers = [exercise.answer_for(mistake) for mistake in exercise.mistakes]
+            answers = [exercise.answer(mistake.wrong) for mistake in exercise.mistakes]
             wrong[exercise.runs_source][name] = seconds(partial(exercise.check, answers[-1]))
     for is_stan, kind in ((False, "numeric"), (True, "Stan")):
         yield _spread(f"first %check of a right {kind} answer, in the kernel", right[is_stan])

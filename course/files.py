@@ -12,5 +12,5 @@ _ROOT = next(
 
 
 def shipped(name: str) -> Path:
-    """The path of `lessons`, `solutions`, `stan` or `jupyter_config.py`."""
+    """The path of `lessons`, `solutions`, `stan`, `starter` or `jupyter_config.py`."""
     return _ROOT / name

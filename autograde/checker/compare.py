@@ -1,12 +1,13 @@
-"""Comparing a plain result with the expected one: shape, then finiteness, then values."""
+"""Whether a plain result is the expected one, in every part."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
+from autograde.checker.forms import form
 from autograde.checker.observe import Case
-from autograde.checker.plain import arrays, describe
+from autograde.checker.plain import Frame, Opaque, Series, parts, unlabelled
 from course.require import Array
 
 # Takes the student's array, the expected one (of the same shape) and the case.
@@ -26,45 +27,54 @@ def close(rtol: float = 1e-6, atol: float | Callable[[Case], float] = 0) -> Comp
 
 
 def agree(got: Any, expected: Any, case: Case, compare: Comparison) -> bool:
-    if describe(got) != describe(expected):
-        return False
-    if isinstance(expected, str):
-        return bool(got.strip().casefold() == expected.casefold())
-    pairs = zip(arrays(got), arrays(expected), strict=False)
-    return all(a.size == b.size and compare(a.reshape(b.shape), b, case) for a, b in pairs)
+    def same(a: Any, b: Any) -> bool:
+        if isinstance(b, np.ndarray):
+            return a.size == b.size and compare(a.reshape(b.shape), b, case)
+        return same_text(a, b) if isinstance(b, str) else bool(a == b)
+
+    got = arranged(got, expected)
+    return form(got) == form(expected) and all(map(same, parts(got), parts(expected)))
 
 
-def malformed(got: Any, expected: Any) -> str | None:
-    """What is wrong with a result before its values are looked at, if anything."""
-    if got is None:
-        return "Your answer is `None`. A function needs a `return`: printing is not returning."
-    if describe(got) != describe(expected):
-        return f"Expected {describe(expected)}, but got {describe(got)}."
-    for a, b in zip(arrays(got), arrays(expected), strict=False):
-        if (~np.isfinite(a.ravel()) & np.isfinite(b.ravel())).any():
-            return (
-                f"The result contains {'NaN' if np.isnan(a).any() else 'infinity'}. Look for a "
-                "division by zero, the log of zero or of a negative number, or a product so "
-                "small that it became zero."
-            )
+def same_text(a: str, b: str) -> bool:
+    return a.strip().casefold() == b.strip().casefold()
+
+
+def arranged(got: Any, expected: Any) -> Any:
+    """With its rows and columns in the expected order, or with no labels if none are expected."""
+    match got, expected:
+        case Series(values, rows), Series() if sorted(rows) == sorted(expected.rows):
+            return Series(_reordered(values, rows, expected.rows), expected.rows)
+        case Frame(columns, rows), Frame() if columns.keys() == expected.columns.keys():
+            if sorted(rows) != sorted(expected.rows):
+                return Frame(columns, rows if expected.rows else [])
+            ordered = {n: _reordered(columns[n], rows, expected.rows) for n in expected.columns}
+            return Frame(ordered, expected.rows)
+        case _, np.ndarray():
+            return unlabelled(got)
+        case dict(), dict():
+            return {key: arranged(item, expected.get(key)) for key, item in got.items()}
+        case list(), list() if len(got) == len(expected):
+            return list(map(arranged, got, expected))
+    return got
+
+
+def _reordered(values: Any, rows: list[str], wanted: list[str]) -> Any:
+    if rows == wanted or isinstance(values, Opaque):
+        return values
+    place = {row: position for position, row in enumerate(rows)}
+    picked = [values[place[row]] for row in wanted]
+    return picked if isinstance(values, list) else np.array(picked)
+
+
+def incomparable(expected: Any) -> str | None:
+    """Why a reference's result cannot tell right answers from wrong ones, if it cannot."""
+    found = parts(expected)
+    for part in found:
+        if isinstance(part, Opaque):
+            return f"gives {part.what}, which cannot be compared"
+    if expected is None:
+        return "returns nothing"
+    if found and all(isinstance(p, np.ndarray) and p.size and np.isnan(p).all() for p in found):
+        return "gives only NaN"
     return None
-
-
-def discrepancy(got: Any, expected: Any) -> str:
-    """The pattern in a difference that matches no known mistake."""
-    a, b = (np.concatenate([[], *map(np.ravel, arrays(value))]) for value in (got, expected))
-    if b.size and np.allclose(a, -b, rtol=1e-4, atol=0):
-        return "The size is right but the sign is wrong."
-    if b.size and np.allclose(a, 100 * b, rtol=0.02, atol=0):
-        return "This is 100 times too large. Give a probability, not a percentage."
-    if b.size > 1 and np.allclose(a[::-1], b, rtol=1e-4, atol=0):
-        return "These are the right numbers in reverse order."
-    if b.size > 2 and np.ptp(b) > 0:
-        factor = a @ b / (b @ b)
-        if factor and np.allclose(a, factor * b, rtol=1e-4, atol=1e-9 * np.abs(a).max()):
-            return f"The shape is right, but every value is {factor:.4g} times what it should be."
-        if np.allclose(a - b, (a - b)[0]):
-            return f"The shape is right, but every value is off by {(a - b)[0]:.4g}."
-    if b.size and np.allclose(a, b, rtol=0.02, atol=0):
-        return "This is close, but not close enough. Do not round, and check the small terms."
-    return "The result has the right form but not the right value."

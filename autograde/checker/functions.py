@@ -3,17 +3,20 @@
 import functools
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from autograde.checker.compare import Comparison, agree, close, discrepancy, malformed
-from autograde.checker.exercise import Exercise, arguments
+from autograde.checker.compare import Comparison, agree, close
+from autograde.checker.diagnosis.results import discrepancy, malformed
+from autograde.checker.diagnosis.stops import arguments
+from autograde.checker.exercise import Exercise, working_in
+from autograde.checker.forms import form, show
 from autograde.checker.observe import Case, Request, call
 from autograde.checker.picture import overlay
-from autograde.checker.plain import describe, show
-from autograde.checker.verdict import Verdict
+from autograde.checker.plain import unlabelled
+from autograde.checker.verdict import Verdict, failed
 
 AnyFunction = Callable[..., Any]
 
@@ -37,7 +40,8 @@ class Called(Exercise):
 
 @functools.lru_cache(maxsize=64)
 def _cases(exercise: Called, seed: int) -> list[Case]:
-    return list(exercise.cases(np.random.default_rng(seed)))
+    with working_in(exercise.folder):
+        return list(exercise.cases(np.random.default_rng(seed)))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,6 +50,13 @@ class Function(Called):
     also: Sequence[AnyFunction] = ()  # other defensible conventions
     plot_against: str | None = None  # the argument to draw a returned curve over
 
+    def right_answers(self) -> list[AnyFunction]:
+        return [self.reference, *self.also]
+
+    def accepted(self, seed: int) -> list[list[Any]]:
+        results = (_results(self, function, seed) for function in self.right_answers())
+        return list(map(list, zip(*results, strict=True)))
+
     def fault(self, outputs: list[Any], seed: int) -> Verdict | None:
         cases = _cases(self, seed)
 
@@ -53,33 +64,34 @@ class Function(Called):
             results = zip(outputs, _results(self, function, seed), cases, strict=True)
             return [agree(got, result, case, self.compare) for got, result, case in results]
 
-        right = np.any([agreement(function) for function in (self.reference, *self.also)], axis=0)
+        right = np.any([agreement(function) for function in self.right_answers()], axis=0)
         if right.all():
             return None
         first = int(right.argmin())
         case, got = cases[first], outputs[first]
         expected = _results(self, self.reference, seed)[first]
-        message = malformed(got, expected) or discrepancy(got, expected)
+        verdict = malformed(got, expected) or discrepancy(got, expected)
         if not malformed(got, expected) and len({show(output) for output in outputs}) == 1:
-            message = (
+            verdict = failed(
                 "Your function returns the same thing whatever it is given. Compute the result "
                 "from its arguments, not from the notebook's variables or fixed numbers."
             )
         elif right.any():
-            message += f" It is right on {right.sum()} of the {len(right)} inputs tried."
+            some = f" It is right on {right.sum()} of the {len(right)} inputs tried."
+            verdict = replace(verdict, message=verdict.message + some, gist=verdict.gist + some)
         return self.diagnose(
             lambda mistake: all(agreement(mistake.wrong)),
-            message,
+            verdict,
             details={
                 "Called with": arguments(case),
                 "Returned": show(got),
                 "Expected": show(expected),
             },
-            picture=self._picture(case, got, expected),
+            picture=self._picture(case, unlabelled(got), unlabelled(expected)),
         )
 
     def _picture(self, case: Case, got: Any, expected: Any) -> str:
-        if self.plot_against is None or describe(got) != describe(expected):
+        if self.plot_against is None or form(got) != form(expected):
             return ""
         if self.plot_against not in case:
             return overlay(np.arange(len(got), dtype=float), got, expected, self.plot_against)

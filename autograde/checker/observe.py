@@ -43,7 +43,7 @@ class Observation:
 def observe(answer: Any, request: Request) -> Observation:
     if answer is MISSING or answer is ...:
         return Observation(stop="missing" if answer is MISSING else "blank")
-    if request.cases and not _accepts(answer, len(request.cases[0])):
+    if request.cases and not accepts(answer, len(request.cases[0])):
         return Observation(stop="signature")
     outputs: list[Any] = []
     borrowed: list[str] = []
@@ -89,7 +89,7 @@ def quiet() -> Iterator[None]:
         yield
 
 
-def _accepts(answer: Any, count: int) -> bool:
+def accepts(answer: Any, count: int) -> bool:
     try:
         inspect.signature(answer).bind(*range(count))
     except TypeError:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -9,14 +10,43 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from autograde.checker.compare import malformed
+from autograde.checker.compare import arranged
+from autograde.checker.diagnosis.results import malformed
+from autograde.checker.diagnosis.stops import arguments
 from autograde.checker.distributions import distance, overlay_cdfs, spread
-from autograde.checker.exercise import Mistake, arguments
+from autograde.checker.exercise import Mistake
+from autograde.checker.forms import form, show
 from autograde.checker.functions import AnyFunction, Called
 from autograde.checker.observe import Case, Request, call
-from autograde.checker.plain import describe, show
-from autograde.checker.verdict import Verdict
+from autograde.checker.plain import Distribution, unlabelled
+from autograde.checker.verdict import Verdict, failed
 from course.require import Array
+
+MOST_COLUMNS = 50
+
+
+def every_part(result: Any, case: Case, label: str = "the draws") -> dict[str, ArrayLike]:
+    """The default features. Pooling the parts of a result would let them trade places unseen."""
+    features: dict[str, ArrayLike] = {}
+    named: dict[Any, Any] = {}
+    match result:
+        case np.ndarray():
+            features[label] = result
+            if result.ndim and 1 < min(result.shape) <= MOST_COLUMNS:
+                named = dict(enumerate(np.moveaxis(result, int(np.argmin(result.shape)), 0), 1))
+                return features | {f"{label}, part {key}": part for key, part in named.items()}
+        case str() | [str(), *_] if all(isinstance(item, str) for item in result):
+            words = [result] if isinstance(result, str) else result
+            features[label] = [zlib.crc32(word.strip().casefold().encode()) for word in words]
+        case Distribution():
+            named = {"median": result.median, "quantiles": result.offsets}
+        case dict():
+            named = result
+        case list():
+            named = dict(enumerate(result, 1))
+    for key, part in named.items():
+        features |= every_part(part, case, f"{label}, part {key}")
+    return features
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -27,17 +57,23 @@ class Sampler(Called):
     features of that many calls are pooled.
     """
 
-    features: Callable[[Any, Case], Mapping[str, ArrayLike]] = lambda draws, _: {"the draws": draws}
+    features: Callable[[Any, Case], Mapping[str, ArrayLike]] = every_part
     repeats: int = 1
 
     def request(self, seed: int) -> Request:
         return dataclasses.replace(super().request(seed), repeats=self.repeats)
 
+    def right_answers(self) -> list[AnyFunction]:
+        return [self.reference]
+
+    def accepted(self, seed: int) -> list[list[Any]]:
+        return [self._each(result)[:1] for result in _results(self, self.reference, seed)]
+
     def fault(self, outputs: list[Any], seed: int) -> Verdict | None:
         cases = self.request(seed).cases
         expected = _results(self, self.reference, seed)
 
-        def malformation(results: list[Any]) -> list[str | None]:
+        def malformation(results: list[Any]) -> list[Verdict | None]:
             return [
                 next(
                     filter(None, (malformed(r, self._each(right)[0]) for r in self._each(result))),
@@ -55,7 +91,7 @@ class Sampler(Called):
             try:
                 return not any(map(self._difference, outputs, wrong, cases))
             except (TypeError, ValueError, LookupError, AttributeError):  # no features to compare
-                return list(map(describe, outputs)) == list(map(describe, wrong))
+                return list(map(form, outputs)) == list(map(form, wrong))
 
         for got, right, case, flaw in zip(outputs, expected, cases, flaws, strict=True):
             details = {"Called with": arguments(case), "Returned": show(self._each(got)[0])}
@@ -65,7 +101,10 @@ class Sampler(Called):
                 label, yours, theirs = difference
                 return self.diagnose(
                     matches,
-                    f"The distribution of {label} is not the expected one, by more than chance.",
+                    failed(
+                        "The distribution of the results is not the expected one.",
+                        f"The distribution of {label} is not the expected one, beyond chance.",
+                    ),
                     details=details
                     | {"Compared": label, "Yours": spread(yours), "Expected": spread(theirs)},
                     picture=overlay_cdfs(yours, theirs, label),
@@ -76,12 +115,12 @@ class Sampler(Called):
         return list(result) if self.repeats > 1 else [result]
 
     def _samples(self, result: Any, case: Case) -> dict[str, Array]:
-        calls = [self.features(one, case) for one in self._each(result)]
+        calls = [self.features(unlabelled(one), case) for one in self._each(result)]
         return {label: np.concatenate([np.ravel(c[label]) for c in calls]) for label in calls[0]}
 
     def _difference(self, got: Any, other: Any, case: Case) -> tuple[str, Array, Array] | None:
         """The first feature on which two results clearly differ."""
-        yours, theirs = self._samples(got, case), self._samples(other, case)
+        yours, theirs = self._samples(arranged(got, other), case), self._samples(other, case)
         differing = (label for label in theirs if distance(yours[label], theirs[label]) > 1)
         return next(((label, yours[label], theirs[label]) for label in differing), None)
 

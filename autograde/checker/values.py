@@ -1,16 +1,19 @@
 """Exercises whose answer is a value: numbers, a choice, or a prior that meets a target."""
 
 import functools
+import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 
-from autograde.checker.compare import Comparison, agree, close, discrepancy, malformed
-from autograde.checker.exercise import Exercise, Mistake
-from autograde.checker.plain import describe, plain, show
-from autograde.checker.verdict import Verdict
+from autograde.checker.compare import Comparison, agree, close
+from autograde.checker.diagnosis.results import discrepancy, malformed
+from autograde.checker.exercise import Exercise
+from autograde.checker.forms import form, show
+from autograde.checker.plain import plain, unlabelled
+from autograde.checker.verdict import Verdict, failed
 from course.goal import Goal, checklist
 
 
@@ -22,18 +25,24 @@ class Value(Exercise):
     compare: Comparison = field(default_factory=lambda: close(rtol=0.005))  # three digits typed in
     also: Sequence[Callable[[], Any]] = ()
 
-    def answer_for(self, mistake: Mistake) -> Any:
-        return mistake.wrong()
+    def answer(self, written: Callable[[], Any]) -> Any:
+        return written()
+
+    def right_answers(self) -> list[Callable[[], Any]]:
+        return [self.reference, *self.also]
+
+    def accepted(self, seed: int) -> list[list[Any]]:
+        return [[_computed(self, function) for function in self.right_answers()]]
 
     def fault(self, outputs: list[Any], seed: int) -> Verdict | None:
         (got,) = outputs
 
         def matches(function: Callable[[], Any]) -> bool:
-            return agree(got, _computed(function), {}, self.compare)
+            return agree(got, _computed(self, function), {}, self.compare)
 
-        if any(map(matches, (self.reference, *self.also))):
+        if any(map(matches, self.right_answers())):
             return None
-        expected = _computed(self.reference)
+        expected = _computed(self, self.reference)
         return self.diagnose(
             lambda mistake: matches(mistake.wrong),
             malformed(got, expected) or discrepancy(got, expected),
@@ -42,32 +51,42 @@ class Value(Exercise):
 
 
 @functools.lru_cache(maxsize=256)
-def _computed(function: Callable[[], Any]) -> Any:
+def _computed(exercise: Value, function: Callable[[], Any]) -> Any:
     return plain(function())
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Choice(Exercise):
-    """The options are lettered in the notebook. Each wrong letter is one of the mistakes."""
+    """The options are lettered in the notebook. With no `right`, an answer is only recorded."""
 
-    right: str
+    right: str = ""  # by default, the letter in the answer cell
 
-    def letter(self, got: Any) -> str | None:
-        letter = got.strip(" ().").casefold() if isinstance(got, str) else None
-        return letter if letter in self.options else None
+    def with_solution(self, cell: str) -> Self:
+        letters = re.findall(rf"""(?m)^{self.id}\s*=\s*["'](\w)["']\s*(?:#.*)?$""", cell)
+        return self if self.right or not letters else replace(self, right=letters[-1])
 
-    @property
-    def options(self) -> list[str]:
-        return sorted([self.right, *(mistake.wrong for mistake in self.mistakes)])
+    def concealed(self) -> "Choice":
+        """With nothing left from which to tell the right letter, for work that is marked."""
+        return Choice(self.id, hints=self.hints)
+
+    def right_answers(self) -> list[str]:
+        return [self.right]
 
     def fault(self, outputs: list[Any], seed: int) -> Verdict | None:
-        letter = self.letter(outputs[0])
-        if letter == self.right:
+        letter = _letter(outputs[0])
+        if letter and letter == _letter(self.right):
             return None
-        quoted = ", ".join(f'`"{option}"`' for option in self.options)
-        return self.diagnose(
-            lambda mistake: mistake.wrong == letter, f"Answer with one letter in quotes: {quoted}."
-        )
+        if len(letter) != 1 or not letter.isalnum():
+            otherwise = failed("Answer with the letter of one option, in quotes.")
+        elif self.right:
+            otherwise = failed("That is not the right option.")
+        else:
+            return Verdict("recorded", "This choice is marked when you hand in.")
+        return self.diagnose(lambda mistake: _letter(mistake.wrong) == letter, otherwise)
+
+
+def _letter(answer: Any) -> str:
+    return answer.strip(" ().").casefold() if isinstance(answer, str) else ""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -76,17 +95,20 @@ class Challenge(Exercise):
 
     goal: Goal
 
+    def accepted(self, seed: int) -> list[list[Any]]:
+        """The two forms that an answer may take. Their numbers mean nothing."""
+        names = self.goal.parameters
+        return [[dict.fromkeys(names, np.zeros(())), np.zeros(len(names))]]
+
     def fault(self, outputs: list[Any], seed: int) -> Verdict | None:
-        names, (got,) = self.goal.parameters, outputs
+        names, got = self.goal.parameters, unlabelled(outputs[0])
+        details = {"Your answer": show(got)}
         if isinstance(got, np.ndarray) and got.size == len(names):
             got = dict(zip(names, map(np.asarray, got.flat), strict=True))
-        if describe(got) != describe(dict.fromkeys(names, np.array(0))):
-            form = ", ".join(f'"{name}": ...' for name in names)
-            return Verdict(
-                "failed",
-                f"Paste the line shown under the widget. It looks like `{self.id} = {{{form}}}`.",
-                details={"Your answer": show(got)},
-            )
+        if form(got) != form(self.accepted(seed)[0][0]):
+            line = self.id + " = {" + ", ".join(f'"{name}": ...' for name in names) + "}"
+            verdict = failed(f"Paste the line shown under the widget. It looks like `{line}`.")
+            return replace(verdict, details=details)
         numbers = {name: got[name].item() for name in names}
         try:
             if not np.isfinite(list(numbers.values())).all():
@@ -95,11 +117,11 @@ class Challenge(Exercise):
                 **{k: v if v % 1 else int(v) for k, v in numbers.items()}
             )
         except (ValueError, ArithmeticError) as error:
-            return Verdict("failed", str(error), details={"Your answer": show(got)})
+            return Verdict("failed", str(error), details=details)
         if all(conditions.values()):
             return None
         return self.diagnose(
             lambda m: list(self.goal.conditions(**m.wrong).values()) == list(conditions.values()),
-            "This does not meet the target yet.",
-            details={"Your answer": show(got), "Target": checklist(conditions)},
+            failed("This does not meet the target yet."),
+            details=details | {"Target": checklist(conditions)},
         )

@@ -15,7 +15,17 @@ class Verdict:
     mistake: str | None = None
     details: dict[str, str] = field(default_factory=dict)  # plain text under each label
     picture: str = ""  # SVG
+    gist: str = ""  # the message with nothing in it that came from the inputs or the results
 
     @property
     def passed(self) -> bool:
         return self.state == "passed"
+
+    @property
+    def in_full(self) -> str:
+        return " ".join([self.message, *(f"{key}: {text}" for key, text in self.details.items())])
+
+
+def failed(gist: str, message: str = "", mistake: str | None = None) -> Verdict:
+    """`gist` is fixed text. `message` takes its place wherever the inputs are no secret."""
+    return Verdict("failed", message or gist, mistake, gist=gist)

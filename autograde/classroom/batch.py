@@ -1,29 +1,29 @@
-"""Grading a class: workers grade, and this one process writes the gradebook."""
+"""Grading a class: workers grade, and this one process writes the records."""
 
-import contextlib
-import gc
-import multiprocessing
 import os
 import sys
-import threading
-from collections.abc import Iterator
 from concurrent import futures
 from dataclasses import dataclass, field
+from datetime import datetime
 from itertools import islice
 
 from rich.progress import Progress
 
-from autograde.classroom import results
-from autograde.classroom.adapter.gradebook import Writer
+from autograde.assignment.digests import digest
+from autograde.classroom import adoption, snapshots
+from autograde.classroom.adapter.gradebook import Rows
 from autograde.classroom.folder import ClassFolder, write
-from autograde.classroom.loading import load_assignment, load_submission
-from autograde.classroom.marks.deadlines import handed_in
-from autograde.classroom.marks.standing import Marks, Record
+from autograde.classroom.intake.submissions import load_submission
+from autograde.classroom.jobs import for_grading
+from autograde.classroom.marks import moves, tables
+from autograde.classroom.marks.ledger import Ledger
+from autograde.classroom.marks.record import Record, Tally
+from autograde.classroom.marks.standing import Standing
 from autograde.classroom.publish import feedback
-from autograde.classroom.results import Stored
+from autograde.classroom.workers import workers
 from autograde.errors import Refusal
-from autograde.grading.execution.sandbox import start
-from autograde.grading.model import Assignment, Result
+from autograde.grading.job import Assignment
+from autograde.grading.result import Graded, Result
 from autograde.grading.submission import grade_submission
 
 
@@ -34,20 +34,27 @@ class Summary:
     repaired: int = 0
     unmarked: int = 0
     failed: int = 0  # by a fault of the grader
+    moved: list[str] = field(default_factory=list)
     flagged: dict[str, list[str]] = field(default_factory=dict)
 
-    def add(self, record: Record) -> None:
-        self.repaired += bool(record.repairs)
-        self.unmarked += record.status == "unmarked"
-        self.failed += record.status == "ungraded"
-        if record.flags:
-            self.flagged[record.student] = record.flags
+    def add(self, standing: Standing) -> None:
+        self.repaired += bool(standing.repairs)
+        self.unmarked += standing.status == "unmarked"
+        self.failed += standing.status == "ungraded"
+        if standing.flags:
+            self.flagged[standing.student] = standing.flags
 
     def lines(self) -> list[str]:
         counts = f"{self.graded} graded, {self.unchanged} unchanged, {self.repaired} repaired"
         lines = [f"{counts}, {len(self.flagged)} need a look."]
         lines += [
             f"  {student}: {' '.join(flags)}" for student, flags in sorted(self.flagged.items())
+        ]
+        lines.append(
+            "Marks that moved, as logs/ also says:" if self.moved else "No earlier mark moved."
+        )
+        lines += [
+            f"  {line}" for line in sorted(self.moved, key=lambda line: line.partition(": ")[0])
         ]
         if self.unmarked:
             lines.append(
@@ -66,123 +73,130 @@ def grade(
     force: bool = False,
     confined: bool = True,
 ) -> Summary:
-    folder.require("release", name)
-    with folder.locked():
-        assignment = load_assignment(folder, name, confined)
+    with snapshots.opened(folder, name) as ledger:
         everyone = folder.students(name)
         if not everyone:
             raise Refusal(f"No one has handed in {name}. Run `bayes-course collect {name}` first.")
         if absent := set(students or []) - set(everyone):
             raise Refusal(f"{', '.join(sorted(absent))} has not handed in {name}.")
+        batch = _Batch(ledger, for_grading(folder, ledger.release, confined), force)
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         jobs = min(jobs or cores, len(students or everyone))
-        with _workers(jobs, scheduler) as (executor, window), folder.gradebook() as book:
-            batch = _Batch(
-                folder, name, assignment, Writer(book, name), Marks(folder, book, name, assignment)
-            )
-            batch.run(students or everyone, force, executor, window)
-            book.db.commit()
+        with workers(jobs, scheduler) as (executor, window):
+            batch.run(students or everyone, executor, window)
+        for student in (
+            [] if students else set(tables.load(ledger.db, ledger.sheet.id)) - set(everyone)
+        ):
+            batch.withdraw(student)
     return batch.summary
 
 
-@dataclass
 class _Batch:
-    folder: ClassFolder
-    name: str
-    assignment: Assignment
-    writer: Writer
-    marks: Marks
-    summary: Summary = field(default_factory=Summary)
+    def __init__(self, ledger: Ledger, assignment: Assignment, force: bool) -> None:
+        self.ledger, self.folder, self.name = ledger, ledger.folder, ledger.name
+        self.assignment, self.force, self.summary = assignment, force, Summary()
+        self.setting = ledger.release.digest, digest(assignment.limits)
 
-    def run(
-        self, students: list[str], force: bool, executor: futures.Executor, window: int
-    ) -> None:
+    def run(self, students: list[str], executor: futures.Executor, window: int) -> None:
         """Keep only a few submissions in flight, so that memory does not grow with the class."""
-        grader = results.digest([results.grader_digest(), self.assignment.limits])
-        running: dict[futures.Future[Result], tuple[str, Stored]] = {}
+        running: dict[futures.Future[Graded], tuple[str, str, list[str]]] = {}
         waiting = iter(students)
         with Progress(transient=True, disable=not sys.stdout.isatty()) as progress:
             bar = progress.add_task(f"Grading {self.name}", total=len(students))
             while (batch := list(islice(waiting, window - len(running)))) or running:
                 for student in batch:
                     submission = load_submission(self.folder, self.name, student)
-                    digests = (results.digest(submission), self.marks.digest, grader)
-                    stored = results.load(self.folder, self.name, student)
-                    current = digests == (stored.submission, stored.assignment, stored.grader)
-                    if not force and current and self._refresh(student, stored.result):
-                        progress.advance(bar)
-                    else:
+                    work, (record, rows) = digest(submission), self.ledger.record(student)
+                    reasons = record.why_grade(work, *self.setting)
+                    if self.force and not reasons:
+                        reasons = ["--force was given"]
+                    if reasons or not self._is_intact(student, record):
                         job = executor.submit(grade_submission, self.assignment, submission)
-                        running[job] = student, Stored(stored.result, *digests)
+                        running[job] = student, work, reasons
+                    else:
+                        self._keep(student, record, rows)
+                        progress.advance(bar)
                 if len(running) == window or not batch:
                     for job in futures.wait(running, return_when=futures.FIRST_COMPLETED).done:
                         self._store(*running.pop(job), job.result())
                         progress.advance(bar)
 
-    def _refresh(self, student: str, result: Result) -> bool:
-        """Bring the feedback up to date with markers' marks. False if it needs grading again."""
-        record = self.marks.one(student, result)
-        intact = (feedback.as_run(self.folder, self.name, name, record) for name in result.ran)
-        if record.status == "ungraded" or not all(intact):
-            return False
-        self._report(record)
+    def _is_intact(self, student: str, record: Record) -> bool:
+        """If not, the notebook is run again for the marker and the feedback, and its marks stay."""
+        ran = record.ran
+        return all(feedback.as_run(self.folder, self.name, student, name, ran) for name in ran)
+
+    def _keep(self, student: str, record: Record, rows: Rows) -> None:
+        self._catch_up(student, record, self.ledger.time(student))
+        self._save(student, record, rows)
         self.summary.unchanged += 1
-        return True
 
-    def _store(self, student: str, before: Stored, result: Result) -> None:
-        """The digests are saved last, so a run that is killed midway grades this student again."""
-        results.save(self.folder, self.name, student, Stored(before.result))
-        ran = self.folder.path("autograded", self.name, student)
+    def _store(self, student: str, work: str, reasons: list[str], graded: Graded) -> None:
+        record, rows = self.ledger.record(student)  # afresh, as a marker may be at work
+        if record.by_hand and not record.release and not record.result.answers:
+            record.tie_marks_to(adoption.answers_as_marked(self.ledger, student))
+            self.ledger.save(student, record, rows)
+            self.ledger.db.commit()  # before the notebook that told us is replaced
+        place = self.folder.path("autograded", self.name, student)
         for notebook in self.assignment.notebooks:
-            if notebook in result.notebooks:
-                write(ran / f"{notebook}.ipynb", result.notebooks[notebook])
+            if notebook in graded.notebooks:
+                write(place / f"{notebook}.ipynb", graded.notebooks[notebook])
             else:
-                (ran / f"{notebook}.ipynb").unlink(missing_ok=True)
-        result.ran = {name: results.digest(content) for name, content in result.notebooks.items()}
-        feedback.copy_stamps(self.folder.path("submitted", self.name, student), ran)
-        self.writer.record(
-            student, result, before.result, handed_in(self.folder, self.name, student)
-        )
-        self._report(self.marks.one(student, result))
-        stored = Stored(result, before.submission, before.assignment, before.grader)
-        results.save(self.folder, self.name, student, stored)
-        self.summary.graded += result.status == "graded"
+                (place / f"{notebook}.ipynb").unlink(missing_ok=True)
+        feedback.copy_stamps(self.folder.path("submitted", self.name, student), place)
+        record.ran = {
+            name: digest(content) for name, content in graded.notebooks.items()
+        } or record.ran
+        if not reasons:
+            self._keep(student, record, rows)
+            return
+        self._regrade(student, record, rows, work, graded.result, reasons)
+        self._save(student, record, rows, flag=True)
+        self.summary.graded += graded.result.status == "graded"
 
-    def _report(self, record: Record) -> None:
-        self.writer.db.commit()  # the late penalty, at once, so that formgrader is not held up
-        feedback.save(self.folder, self.name, list(self.assignment.notebooks), record)
-        self.summary.add(record)
+    def withdraw(self, student: str) -> None:
+        record, rows = self.ledger.record(student)
+        if record.submission:
+            self._regrade(
+                student, record, rows, "", Result("ungraded"), ["the hand-in was removed"]
+            )
+            self.ledger.save(student, record, rows)
+            self.ledger.db.commit()
 
+    def _catch_up(self, student: str, record: Record, time: datetime | None) -> Tally:
+        """Tell of what markers and deadlines have done since the last grading."""
+        now = self.ledger.standing(student, record, time).tally
+        if record.reported:
+            self._tell(student, moves.between_gradings(record.reported, now))
+        record.reported = now
+        return now
 
-@contextlib.contextmanager
-def _workers(jobs: int, scheduler: str | None) -> Iterator[tuple[futures.Executor, int]]:
-    """An executor, and how many submissions to keep in its hands."""
-    if scheduler:
-        try:
-            from distributed import Client
-        except ImportError:
-            raise Refusal('--scheduler needs the cluster extra: pip install ".[cluster]"') from None
-        with Client(scheduler, timeout=20) as client:
-            yield client.get_executor(pure=False), 4 * max(sum(client.nthreads().values()), jobs)
-        return
-    start.zygote()  # before the workers fork, so that they share it
-    executor: futures.Executor = futures.ThreadPoolExecutor(1)
-    if jobs > 1:
-        gc.freeze()  # a collection in a worker would touch, and so copy, every shared page
-        context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-        executor = futures.ProcessPoolExecutor(jobs, context, initializer=_die_with_parent)
-        executor.submit(int)  # forks now, before the progress bar's thread and the gradebook exist
-    try:
-        yield executor, 2 * jobs
-    except futures.BrokenExecutor:
-        raise Refusal("A grading worker was killed. Run the command again to go on.") from None
-    finally:
-        executor.shutdown(wait=sys.exception() is None, cancel_futures=True)
+    def _regrade(
+        self,
+        student: str,
+        record: Record,
+        rows: Rows,
+        work: str,
+        result: Result,
+        reasons: list[str],
+    ) -> None:
+        is_first, earlier = record.reported is None, record.result
+        before = self._catch_up(student, record, rows.work.timestamp if rows.work else None)
+        record.regrade(result, work, *self.setting)
+        record.ran = record.ran if result.status == "graded" else {}
+        record.reported = self.ledger.standing(student, record, self.ledger.time(student)).tally
+        self._tell(student, moves.move(before, record.reported, reasons), aloud=not is_first)
+        for line in moves.overruled(earlier, record):
+            self._tell(student, line)
 
+    def _tell(self, student: str, move: str | None, aloud: bool = True) -> None:
+        if move:
+            moves.log(self.folder, self.name, f"{student}: {move}")
+        if move and aloud:
+            self.summary.moved.append(f"{student}: {move}")
 
-def _die_with_parent() -> None:
-    def watch() -> None:
-        multiprocessing.parent_process().join()  # type: ignore[union-attr]
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+    def _save(self, student: str, record: Record, rows: Rows, flag: bool = False) -> None:
+        standing = self.ledger.save(student, record, rows, flag)
+        self.ledger.db.commit()
+        feedback.save(self.folder, self.name, list(self.assignment.notebooks), standing)
+        self.summary.add(standing)

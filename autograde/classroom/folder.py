@@ -2,10 +2,13 @@
 
 import contextlib
 import difflib
+import fnmatch
 import glob
+import hmac
 import logging
 import os
 import re
+import secrets
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,6 +24,8 @@ from traitlets.config import Config, Configurable
 from tzlocal import get_localzone_name
 
 from autograde.errors import Refusal
+
+SECRET = ".class-secret"
 
 
 class BayesCourse(Configurable):
@@ -49,6 +54,7 @@ class ClassFolder:
     def __init__(self, config: Config) -> None:
         self.config = config
         self.coursedir = CourseDirectory(config=config)
+        self.coursedir.root = str(Path(self.coursedir.root).absolute())
         self.settings: BayesCourse = self.configured(BayesCourse)
         self.root = Path(self.coursedir.root)
 
@@ -100,6 +106,11 @@ class ClassFolder:
     def assignments(self, step: str) -> list[str]:
         return self._find(self.path(step, "\0"))
 
+    @property
+    def has_our_hooks(self) -> bool:
+        """Then nbgrader's Generate is our release. In a plain course it leaves no snapshot."""
+        return "autograde" in str(self.config.GenerateAssignment.get("exporter_class"))
+
     def attempts(self, assignment: str, student: str) -> Path:
         """Where attempts that no longer count are kept."""
         return self.root / "attempts" / student / assignment
@@ -111,24 +122,38 @@ class ClassFolder:
             s for s in self._find(self.path("submitted", assignment, "\0")) if s not in excluded
         ]
 
-    def require(self, step: str, assignment: str) -> None:
-        """Refuse an assignment that has not reached this step."""
-        if assignment in self.assignments(step):
-            return
+    def no_such(self, assignment: str) -> Refusal:
         known = self.assignments("source")
-        if assignment in known:
-            raise Refusal(
-                f"{assignment} is not released yet. Run `bayes-course release {assignment}`."
-            )
         near = [name for name in known if name.startswith(assignment.lower())]
         near = near or difflib.get_close_matches(assignment, known, n=1)
         advice = f"Did you mean {' or '.join(near)}?" if near else f"There are: {', '.join(known)}."
-        raise Refusal(f"There is no assignment called {assignment!r}. {advice}")
+        return Refusal(f"There is no assignment called {assignment!r}. {advice}")
 
-    def notebooks(self, assignment: str) -> dict[str, Path]:
-        return {
-            path.stem: path for path in sorted(self.path("release", assignment).glob("*.ipynb"))
-        }
+    def files_in(self, top: Path) -> Iterator[tuple[str, Path]]:
+        """Each file or link with its name under `top`, leaving out what nbgrader ignores."""
+        for parent, folders, files in os.walk(top):
+            for names in (folders, files):
+                names[:] = sorted(
+                    name
+                    for name in names
+                    if not any(fnmatch.fnmatch(name, p) for p in self.coursedir.ignore)
+                )
+            links = [name for name in folders if Path(parent, name).is_symlink()]
+            for name in files + links:
+                yield Path(parent, name).relative_to(top).as_posix(), Path(parent, name)
+
+    def files(self, step: str, assignment: str, student: str = ".") -> dict[str, Path]:
+        found = self.files_in(self.path(step, assignment, student))
+        return {name: path for name, path in found if path.is_file()}
+
+    def seed(self, assignment: str, exercise: str) -> int:
+        """The same for every student and every regrading, and unknown to all of them."""
+        file = self.root / SECRET
+        if not file.exists() or not file.stat().st_size:
+            file.touch(mode=0o600)
+            file.write_text(secrets.token_hex())
+        name = f"{assignment}/{exercise}".encode()
+        return int.from_bytes(hmac.digest(file.read_bytes().strip(), name, "sha256")[:7])
 
     def gradebook(self) -> Gradebook:
         return Gradebook(self.coursedir.db_url, self.coursedir.course_id)
@@ -140,9 +165,12 @@ class ClassFolder:
         return Path(root, course) if root and course else None
 
     @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
-        """One command at a time changes a class."""
+    def locked(self, only_reading: bool = False) -> Iterator[None]:
+        """One command at a time works on a class."""
         if not os.access(self.root, os.W_OK):
+            if only_reading:  # then nothing of this account's can be changing it either
+                yield
+                return
             raise Refusal(f"The class folder {self.root} is not writable.")
         try:
             lock = FileLock(self.root / ".bayes-course.lock").acquire(blocking=False)

@@ -1,24 +1,27 @@
-"""Generating the student version, proving it by grading, and only then publishing it."""
+"""Releasing an assignment: freeze its folder, verify that, and only then hand it out."""
 
-import copy
-import logging
-from logging.handlers import BufferingHandler
+import contextlib
+import dataclasses
+import shutil
+from functools import partial
 from pathlib import Path
-from typing import Any
 
-from nbgrader.converters import GenerateAssignment, NbGraderException
-from nbgrader.coursedir import CourseDirectory
-
-from autograde import exercises
-from autograde.classroom.adapter.gradebook import SaveCellsInPlace
-from autograde.classroom.folder import ClassFolder
-from autograde.classroom.intake.exchange import publish
-from autograde.classroom.loading import assemble
+from autograde.assignment import declarations, handout
+from autograde.assignment.freezing import freeze
+from autograde.assignment.parts import find_parts
+from autograde.assignment.snapshot import Release
+from autograde.assignment.verification import verify
+from autograde.classroom import snapshots
+from autograde.classroom.adapter import questions
+from autograde.classroom.adapter.generating import generate
+from autograde.classroom.folder import ClassFolder, write
+from autograde.classroom.intake import exchange
+from autograde.classroom.jobs import for_grading
 from autograde.classroom.marks import deadlines
+from autograde.classroom.marks.standing import some
 from autograde.errors import Refusal
-from autograde.grading.model import CHECK_LINE, Assignment, Submission
+from autograde.grading.job import Submission
 from autograde.grading.submission import grade_submission
-from autograde.student import withheld
 
 
 def release(
@@ -27,122 +30,121 @@ def release(
     due: str | None = None,
     self_check: bool | None = None,
     confined: bool = True,
+    announce: bool = True,
 ) -> list[str]:
-    """Returns what to tell the instructor. `self_check` by default stays as it was."""
-    folder.require("source", name)
+    """Returns what to tell the instructor. `self_check` by default stays as it was.
+
+    Without `announce`, it goes on the exchange only if an earlier release is there.
+    """
+    if name not in folder.assignments("source"):
+        raise folder.no_such(name)
     deadline = deadlines.parse(due, folder.timezone) if due else None
-    target = folder.path("release", name)
-    if self_check is None:
-        self_check = not (target / withheld.FILE).exists()
-    with folder.locked(), folder.staging() as staging:
-        staged, authored = _generate(folder, name, staging, self_check)
-        tests = {
-            notebook: {
-                c.metadata.nbgrader.get("grade_id"): c.source
-                for c in nb.cells
-                if "nbgrader" in c.metadata
-            }
-            for notebook, nb in authored.items()
-        }
-        assignment = assemble(folder, name, staged, tests, confined)
-        _prove(assignment, folder.path("source", name), staged)
-        if not self_check:
-            declared = (
-                exercises.locate(check, assignment.declarations)[1] for check in assignment.seeds
+    with folder.locked(), folder.gradebook() as book:
+        last, known = snapshots.catch_up(folder, book, name), questions.find(book, name)
+        if last:
+            snapshots.register(folder, book, last).db.commit()
+        elif known and known.notebooks and self_check is None:
+            raise Refusal(
+                f"The last release of {name} is gone, and with it whether it was withheld. Give "
+                "--self-check or --no-self-check."
             )
-            (staged / withheld.FILE).write_bytes(withheld.sample_inputs(declared))
-            if assignment.declarations:
-                (staged / exercises.OWN_FILE).unlink()
-        deadline = _record(folder, name, authored, deadline)
+        withheld = bool(last and last.withheld) if self_check is None else not self_check
+        try:
+            new = verified(folder, name, withheld, confined)
+            ledger = snapshots.register(folder, book, new)
+        except Refusal as refusal:
+            raise Refusal(f"Not released: {refusal}") from None
+        if deadline:
+            ledger.set_deadline(deadline)
+        new = dataclasses.replace(new, due=str(ledger.due or ""))
+        to_exchange = bool(folder.exchange) and (announce or exchange.has(folder, name))
+        try:
+            _install(folder, new, to_exchange)
+            ledger.db.commit()
+        except BaseException:
+            with contextlib.suppress(Refusal, OSError):
+                _install(folder, last, to_exchange) if last else _remove(folder, name)
+            raise
+
+    files = ", ".join(sorted(new.handout))
+    how = " without self-checks" if withheld else ""
+    lines = [f"Released {name}{how}: {folder.path('release', name)} ({files})"]
+    if kept := _kept_back(folder, new):
+        lines.append(kept)
+    if to_exchange:
+        lines.append("Students can fetch it from the exchange, or you can hand those files out.")
+    if last and last.digest != new.digest and folder.students(name):
+        lines.append(
+            f"It has changed, so run `bayes-course grade {name}` to bring marks up to date."
+        )
+    lines.append(
+        f"Due {deadlines.show(ledger.due, folder.timezone)}" if ledger.due else "No deadline."
+    )
+    return lines
+
+
+def frozen(folder: ClassFolder, name: str, withheld: bool) -> Release:
+    source = folder.path("source", name)
+    parts = find_parts(source, strict=True)
+    if not parts:
+        raise Refusal(f"{source} has no {name}.ipynb, and no other notebook with a question.")
+    with declarations.blaming(declarations.FILE):
+        own = declarations.source_in(source)
+    edit = partial(handout.cell_for_students, has_declarations=bool(own), is_withheld=withheld)
+    notebooks = {part: generate(folder, name, source / f"{part}.ipynb", edit) for part in parts}
+    return freeze(
+        name, notebooks, own, folder.files("source", name), withheld, partial(folder.seed, name)
+    )
+
+
+def verified(folder: ClassFolder, name: str, withheld: bool, confined: bool = True) -> Release:
+    draft = frozen(folder, name, withheld)
+    job = dataclasses.replace(for_grading(folder, draft, confined), by_its_author=True)
+    try:
+        verify(
+            draft,
+            partial(folder.seed, name),
+            lambda files: grade_submission(job, Submission("", files)),
+        )
+    except Refusal as refusal:
+        lacks_a_file = "NotFoundError" in str(refusal)
+        raise Refusal(
+            f"{refusal} {_kept_back(folder, draft) if lacks_a_file else ''}".strip()
+        ) from None
+    return draft
+
+
+def preview(folder: ClassFolder, name: str) -> list[str]:
+    """Write the student version and nothing else, as this repository's `lessons/` is made."""
+    last = snapshots.stored(folder, name)
+    _write_handout(folder, frozen(folder, name, bool(last and last.withheld)))
+    return [f"Wrote {folder.path('release', name)}"]
+
+
+def _kept_back(folder: ClassFolder, new: Release) -> str:
+    used = {*new.handout, declarations.FILE}
+    kept = [file for file in folder.files("source", new.name) if file not in used]
+    why = "A file goes out only if the notebook names it and it holds no answers."
+    return f"Kept back: {some(kept)}. {why}" if kept else ""
+
+
+def _install(folder: ClassFolder, new: Release, to_exchange: bool) -> None:
+    _write_handout(folder, new)
+    write(snapshots.path(folder, new.name), new.packed())
+    if to_exchange:
+        exchange.publish(folder, new.name, "ReleaseAssignment", force=True)
+
+
+def _remove(folder: ClassFolder, name: str) -> None:
+    snapshots.path(folder, name).unlink(missing_ok=True)
+    shutil.rmtree(folder.path("release", name))
+
+
+def _write_handout(folder: ClassFolder, new: Release) -> None:
+    target = folder.path("release", new.name)
+    with folder.staging() as staging:
+        declarations.unpack(new.handout, Path(staging, "new"))
         target.parent.mkdir(parents=True, exist_ok=True)
         if target.exists():
             target.rename(Path(staging, "replaced"))
-        staged.rename(target)
-        files = ", ".join(sorted(path.name for path in target.iterdir()))
-        lines = [
-            f"Released {name}{'' if self_check else ' without self-checks'}: {target} ({files})"
-        ]
-        if folder.exchange:
-            publish(folder, name, "ReleaseAssignment", force=True)
-            lines.append(
-                "Students can fetch it from the exchange, or you can hand those files out."
-            )
-    return [
-        *lines,
-        f"Due {deadlines.show(deadline, folder.timezone)}" if deadline else "No deadline.",
-    ]
-
-
-def _generate(
-    folder: ClassFolder, name: str, staging: str, self_check: bool
-) -> tuple[Path, dict[str, Any]]:
-    """The student version's folder, and each notebook as the gradebook should know it."""
-    authored: dict[str, Any] = {}
-
-    def remember(notebook: Any, resources: Any) -> tuple[Any, Any]:
-        authored[resources["nbgrader"]["notebook"]] = copy.deepcopy(notebook)
-        for cell in [] if self_check else notebook.cells:
-            if cell.cell_type == "code":
-                cell.source = CHECK_LINE.sub(rf"%check \1 {withheld.FLAG}", cell.source)
-        return notebook, resources
-
-    config = copy.deepcopy(folder.config)
-    config.CourseDirectory.update(assignment_id=name, release_directory=str(Path(staging, "new")))
-    config.GenerateAssignment.no_database = True
-    log, errors = logging.Logger("generate", logging.ERROR), BufferingHandler(1000)
-    log.addHandler(errors)
-    converter = GenerateAssignment(CourseDirectory(config=config), config=config, log=log)
-    converter.preprocessors = [
-        remember if "SaveCells" in str(p) else p for p in converter.preprocessors
-    ]
-    try:
-        converter.start()
-    except NbGraderException as error:
-        messages = [record.getMessage() for record in errors.buffer]
-        cause = next(
-            (m.strip().splitlines()[-1] for m in messages if m.startswith("Traceback")), error
-        )
-        raise Refusal(
-            f"nbgrader could not generate {name}: {' '.join(str(cause).split())}"
-        ) from None
-    return ClassFolder(config).path("release", name), authored
-
-
-def _prove(assignment: Assignment, source: Path, staged: Path) -> None:
-    for which, where in (("solution", source), ("blank copy", staged)):
-        files = {
-            f"{name}.ipynb": (where / f"{name}.ipynb").read_bytes() for name in assignment.notebooks
-        }
-        result = grade_submission(assignment, Submission(which, files))
-        if result.status != "graded":
-            raise Refusal(
-                f"Not released: the {which} could not be graded. {' '.join(result.flags)}"
-            )
-        for notebook, cells in assignment.notebooks.items():
-            for test in (cell for cell in cells if cell.is_test):
-                found = result.questions[notebook][test.name]
-                if which == "solution" and found.score != test.nbgrader["points"]:
-                    why = " ".join([found.message, *result.flags])
-                    raise Refusal(f"Not released: the solution fails {test.name}. {why}")
-                if which == "blank copy" and found.score:
-                    raise Refusal(f"Not released: the blank copy earns marks for {test.name}.")
-
-
-def _record(folder: ClassFolder, name: str, authored: dict[str, Any], deadline: Any) -> Any:
-    """Save the questions and the deadline, and return the deadline now in force."""
-    with folder.gradebook() as book:
-        found = book.update_or_create_assignment(name)
-        for gone in {notebook.name for notebook in found.notebooks} - authored.keys():
-            if found.submissions:
-                raise Refusal(
-                    f"Not released: {gone}.ipynb has been graded, so it cannot be removed."
-                )
-            book.remove_notebook(gone, name)
-        for notebook, cells in authored.items():
-            where = {"notebook": notebook, "assignment": name, "db_url": folder.coursedir.db_url}
-            SaveCellsInPlace().preprocess(cells, {"nbgrader": where})
-        if deadline:
-            for submission in (s for s in found.submissions if s.extension and found.duedate):
-                submission.extension = max(submission.duedate, deadline) - deadline  # the day stays
-            book.update_or_create_assignment(name, duedate=deadline)
-        return found.duedate
+        Path(staging, "new").rename(target)

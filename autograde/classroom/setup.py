@@ -1,4 +1,4 @@
-"""Making a class folder."""
+"""Making a class folder, and a new assignment in one."""
 
 import re
 import shutil
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from nbgrader.api import Gradebook
 
-from autograde.classroom.folder import require_usable, zone
+from autograde.classroom.folder import ClassFolder, require_usable, write, zone
 from autograde.errors import Refusal
 from course.files import shipped
 
@@ -49,7 +49,12 @@ def init(folder: Path, timezone: str = "", exchange: Path | None = None) -> str:
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as name:
         staged = Path(name)
-        shutil.copytree(shipped("solutions"), staged / "solutions", copy_function=shutil.copyfile)
+        shutil.copytree(
+            shipped("solutions"),
+            staged / "solutions",
+            ignore=shutil.ignore_patterns("__pycache__", ".*"),
+            copy_function=shutil.copyfile,
+        )
         (staged / "jupyter_config.py").write_text(CONFIG.format(**settings), encoding="utf-8")
         (staged / "nbgrader_config.py").write_text('load_subconfig("jupyter_config.py")\n')
         Gradebook(f"sqlite:///{staged / 'gradebook.db'}", settings["course_id"]).close()
@@ -58,3 +63,16 @@ def init(folder: Path, timezone: str = "", exchange: Path | None = None) -> str:
             path.rename(folder / path.name)
     (folder / settings["exchange"]).mkdir(parents=True, exist_ok=True)
     return settings["timezone"]
+
+
+def new_assignment(folder: ClassFolder, name: str) -> Path:
+    """A copy of the starter, which has one exercise of each kind and a written question."""
+    if not re.fullmatch(r"\w[\w.-]{0,79}", name):
+        raise Refusal(f"{name!r} cannot name an assignment. Use letters, digits, - and _.")
+    target = folder.path("source", name)
+    if target.exists() and any(target.iterdir()):
+        raise Refusal(f"{target} is already in use. Choose another name.")
+    for file in shipped("starter").glob("*.*"):
+        content = file.read_text(encoding="utf-8").replace("# Starter", f"# {name}")
+        write(target / file.name.replace("starter", name), content)
+    return target

@@ -1,17 +1,13 @@
 """Verdicts on course exercises, reached outside the process that ran the student's code."""
 
-import threading
 from collections.abc import Callable
 from typing import Any
 
-from autograde import exercises
 from autograde.checker.observe import Observation
-from autograde.checker.verdict import Verdict
+from autograde.checker.verdict import Verdict, failed
 from autograde.grading.execution.sandbox.box import Box
 from autograde.grading.execution.steps import Step, run
-from autograde.grading.model import Assignment
-
-_one_at_a_time = threading.Lock()  # judging redirects sys.stdout, and Dask workers have threads
+from autograde.grading.job import Assignment, Check
 
 
 def verdicts(
@@ -20,29 +16,26 @@ def verdicts(
     """A verdict for each observation, by cell and exercise. Stan is run in a fresh sandbox."""
     found, in_sandbox = {}, {}
     for key, step in observed.items():
-        name = key[1]
-        arguments = (name, assignment.declarations, step.result, assignment.seeds[name])
+        check = assignment.checks[key[1]]
         if step.lost:
             found[key] = _lost(step)
-        elif exercises.locate(name, assignment.declarations)[1].runs_source:
-            in_sandbox[key] = Step(_judge, arguments, replayed=False)
+        elif check.exercise.runs_source:
+            in_sandbox[key] = Step(_judge, (check, step.result), replayed=False)
         else:
-            with _one_at_a_time:
-                found[key] = Verdict(**_judge(*arguments))
-    run(list(in_sandbox.values()), new_box, assignment.cell_seconds)
+            found[key] = Verdict(**_judge(check, step.result))
+    run(list(in_sandbox.values()), new_box, assignment.limits.cell_seconds)
     return found | {
         key: _lost(s) if s.lost else Verdict(**s.result) for key, s in in_sandbox.items()
     }
 
 
 def _lost(step: Step) -> Verdict:
-    return Verdict("failed", f"Your answer {step.lost}.", "stopped")
+    return failed(f"Your answer {step.lost}.", mistake="stopped")
 
 
-def _judge(name: str, declarations: str, seen: Any, seed: int) -> dict[str, Any]:
-    exercise = exercises.locate(name, declarations)[1]
+def _judge(check: Check, seen: Any) -> dict[str, Any]:
     try:
         texts = {key: str(seen[key]) for key in ("stop", "error", "line", "borrowed")}
-        return vars(exercise.judge(Observation(list(seen["outputs"]), **texts), seed))
+        return vars(check.exercise.judge(Observation(list(seen["outputs"]), **texts), check.seed))
     except Exception as error:  # a forged observation, or a fault in the declaration
         return vars(Verdict("unjudged", f"The checker failed with {type(error).__name__}: {error}"))

@@ -1,13 +1,11 @@
-"""Points for one test cell."""
+"""Points for one cell, and why it may need a look."""
 
-import builtins
 import math
 import re
-from typing import Any
+from dataclasses import replace
 
-from autograde.checker.verdict import Verdict
-from autograde.grading.execution.steps import Step
-from autograde.grading.model import Cell, Question
+from autograde.grading.result import Question
+from autograde.grading.running import Outcome
 
 ABSOLUTE_PATH = re.compile(
     r"""['"]((?:/|~/|[A-Za-z]:[\\/])[^'"]+)['"]|^(?:\w+: )?((?:/|[A-Za-z]:[\\/]).+) not found"""
@@ -26,59 +24,68 @@ NOT_THE_STUDENTS_LOGIC = (
 )
 
 
-def failure(step: Step) -> str:
-    """The error that a cell ended in, as "Name: message", or nothing."""
-    error = step.result.get("failure") if isinstance(step.result, dict) else {}
-    return f"{error.get('ename')}: {error.get('evalue')}".strip() if isinstance(error, dict) else ""
+def score_test(outcome: Outcome) -> Question:
+    question = Question(outcome.cell.name, outcome.cell.points, 0)
+    for verdict in outcome.verdicts.values():
+        if verdict.state == "unjudged":
+            message = "This could not be checked, and is left to a marker."
+            return replace(question, score=None, message=message)
+        if verdict.state == "unattempted":
+            return replace(question, message=NO_ANSWER, mistake="not_attempted")
+        if not verdict.passed:
+            return replace(question, message=verdict.message, mistake=verdict.mistake)
+    credit = outcome.credit
+    if outcome.lost:
+        return replace(question, message=f"The test {outcome.lost}.", mistake="stopped")
+    if outcome.error:
+        return replace(question, message=f"The test failed with `{outcome.error[:300]}`.")
+    if credit is False or (isinstance(credit, float) and math.isnan(credit)):
+        return replace(question, message=f"The test ended in {credit}.")
+    if not isinstance(credit, float) or credit == question.points or not question.points:
+        return replace(question, score=question.points)
+    if 0 <= credit < question.points:
+        return replace(question, score=credit, message="The test gave partial credit.")
+    return replace(question, score=None, message="This is left to a marker.")
 
 
-def concern(error: str) -> str | None:
-    """Why an error deserves a look: the code may well have worked on the student's machine."""
+def score_by_hand(outcome: Outcome, attempted: bool) -> Question:
+    """Only a box that is plainly empty, or is worth nothing, gets a score without a marker."""
+    question = Question(outcome.cell.name, outcome.cell.points)
+    if outcome.cell.is_answer and not attempted:
+        return replace(question, score=0, message="No answer was found.", mistake="not_attempted")
+    return question if question.points else replace(question, score=0)
+
+
+def obstacles(outcome: Outcome) -> list[str]:
+    """What stopped code that may well have worked on the student's own machine."""
+    found = [outcome.lost or _obstacle(outcome.error)]
+    for verdict in outcome.verdicts.values():
+        if verdict.mistake == "stopped":
+            found.append(verdict.message.removeprefix("Your answer ").rstrip("."))
+        found.append(_obstacle(verdict.details.get("Error", "")))
+    label = outcome.cell.name or f"T{outcome.cell.label[1:]}"
+    return [f"{label} {words}." for words in found if words]
+
+
+def _obstacle(error: str) -> str:
     if not error.partition(":")[0].endswith(NOT_THE_STUDENTS_LOGIC):
-        return None
+        return ""
     if path := ABSOLUTE_PATH.search(error):
         return f"uses the absolute path {(path[1] or path[2])[:200]}, which is not there in grading"
     return f"stopped with {error[:200].rstrip('.')}"
 
 
-def score(
-    test: Cell, step: Step | None, verdicts: list[Verdict], secret: bool
-) -> tuple[Question, str]:
-    """The result, and why it needs a look if it does.
-
-    With `secret`, the student's code has been near hidden tests, so none of its words are quoted.
-    """
-    points = float(test.nbgrader["points"])
-    for verdict in verdicts:
-        if verdict.state == "unjudged":
-            return Question(
-                None, "This could not be checked, and is left to a marker."
-            ), verdict.message
-        if not verdict.passed:
-            message = "Not correct." if secret and not verdict.mistake else verdict.message
-            if verdict.state == "unattempted":
-                return Question(0, NO_ANSWER, "not_attempted"), ""
-            return Question(0, message, verdict.mistake), ""
-    if step is None:
-        return Question(points), ""
-    if step.lost:
-        return Question(0, f"The test {step.lost}.", "stopped"), ""
-    if error := failure(step):
-        kind = error.partition(":")[0]
-        quoted = (
-            f" with `{error[:300]}`" if not secret else f" with `{kind}`" * hasattr(builtins, kind)
-        )
-        return Question(0, f"The test failed{quoted}."), ""
-    return _partial(step.result.get("credit"), points)
+def doubts(outcome: Outcome) -> list[str]:
+    """Why a test was left to a marker. These are for the instructor alone."""
+    cell = outcome.cell
+    if not cell.is_test or score_test(outcome).score is not None:
+        return []
+    unjudged = [v.message for v in outcome.verdicts.values() if v.state == "unjudged"]
+    whys = unjudged or [f"The test gave {outcome.credit:g} of {cell.points:g} points."]
+    return [f"{cell.name}: {why}" for why in whys]
 
 
-def _partial(credit: Any, points: float) -> tuple[Question, str]:
-    if credit is False or (isinstance(credit, float) and math.isnan(credit)):
-        return Question(0, f"The test ended in {credit}."), ""
-    if not isinstance(credit, float):
-        return Question(points), ""
-    if 0 <= credit <= points:
-        return Question(credit, "" if credit == points else "The test gave partial credit."), ""
-    return Question(
-        None, "This is left to a marker."
-    ), f"The test gave {credit:g} of {points:g} points."
+def cause(outcome: Outcome) -> str:
+    """In full, why a test did not pass. Empty if it did."""
+    failures = (verdict.in_full for verdict in outcome.verdicts.values() if not verdict.passed)
+    return " ".join(failures) or score_test(outcome).message

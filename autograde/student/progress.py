@@ -12,7 +12,7 @@ from typing import Any
 
 from platformdirs import user_data_path
 
-from autograde import exercises
+from autograde.assignment import catalog
 from autograde.checker.verdict import Verdict
 from autograde.student.workspace import PROGRESS
 from autograde.templates import render
@@ -45,8 +45,7 @@ class Progress:
     def rows(self) -> list[Row]:
         facts = {path.name for path in self.folder.glob("*.*")}
         rows = []
-        for assignment in exercises.assignments():
-            names = exercises.of(assignment)
+        for assignment, names in catalog.assignments().items():
             left = [name for name in names if f"{name}.done" not in facts]
             started = len(left) < len(names) or any(f"{name}.tried" in facts for name in names)
             state = "✓ done" if not left else f"next: {left[0]}" if started else "not started"

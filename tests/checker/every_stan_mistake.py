@@ -14,7 +14,7 @@ def programs():
         exercise = parameter.values[1]
         data = next(iter(exercise.cases(np.random.default_rng(0))))
         texts = {text_of(exercise.reference): "reference"}
-        texts |= {exercise.answer_for(mistake): mistake.name for mistake in exercise.mistakes}
+        texts |= {exercise.answer(mistake.wrong): mistake.name for mistake in exercise.mistakes}
         for text, name in texts.items():
             try:
                 interpret(text, data)

@@ -5,11 +5,10 @@ from collections import Counter
 
 import pytest
 
-from autograde import exercises
 from autograde.checker import Choice, Function, Sampler, StanProgram, Value, plain
 from autograde.checker.observe import MISSING, Observation, observe
 from course.stan.source import text_of
-from tests.support.catalog import ASSIGNMENTS, exercises_of, other_answers
+from tests.support.catalog import ASSIGNMENTS, declared, exercises_of
 
 CODE = (Function, Sampler, Value, StanProgram)
 every = functools.partial(pytest.mark.parametrize, ("assignment", "exercise"))
@@ -22,7 +21,7 @@ def seeds(exercise):
 
 
 def test_ids_are_unique_python_names():
-    ids = Counter(name for assignment in ASSIGNMENTS for name in exercises.of(assignment))
+    ids = Counter(name for assignment in ASSIGNMENTS for name in declared(assignment))
     assert [name for name, times in ids.items() if times > 1 or not name.isidentifier()] == []
 
 
@@ -40,17 +39,15 @@ def test_is_fully_declared(assignment, exercise):
 def test_each_mistake_is_named(assignment, exercise):
     for mistake in exercise.mistakes:
         for seed in seeds(exercise):
-            verdict = exercise.check(exercise.answer_for(mistake), seed)
+            verdict = exercise.check(exercise.answer(mistake.wrong), seed)
             assert (verdict.state, verdict.mistake) == ("failed", mistake.name), (seed, verdict)
 
 
 @every(exercises_of(CODE))
 def test_right_answers_written_another_way_pass(assignment, exercise):
     """They also cross JSON, as they do in grading."""
-    answers = other_answers(assignment, exercise.id)
-    assert answers, "Add one to tests/other_answers."
-    for name, answer in answers.items():
-        answer = answer() if isinstance(exercise, Value) else answer
+    assert exercise.other_answers, "Add one to its declaration."
+    for name, answer in enumerate(map(exercise.answer, exercise.other_answers)):
         for seed in seeds(exercise):
             seen = plain.loads(plain.dumps(vars(observe(answer, exercise.request(seed)))))
             verdict = exercise.judge(Observation(**seen), seed)

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from scipy import special
 
-from autograde import check, exercises
+from autograde import check
+from autograde.assignment import catalog
 from autograde.checker.distributions import distance
 from course import grid, stan
 
@@ -57,7 +58,7 @@ def test_a_wrong_curve_is_drawn_over_the_expected_one():
 
 
 def test_an_unknown_name_gets_a_suggestion():
-    with pytest.raises(exercises.UnknownExercise, match="Did you mean normalize_density"):
+    with pytest.raises(catalog.UnknownExercise, match="Did you mean normalize_density"):
         check("normalise_density", None)
 
 

@@ -134,13 +134,3 @@ def test_deadlines_are_in_the_class_time_zone(typed, utc):
 def test_an_unclear_deadline_is_refused(typed, words):
     with pytest.raises(Refusal, match=words):
         deadlines.parse(typed, HELSINKI)
-
-
-@pytest.mark.parametrize(
-    ("hours", "penalty"), [(0.25, 0), (0.26, 2), (24, 2), (24.1, 4), (500, 20)]
-)
-def test_the_daily_penalty(hours, penalty):
-    assert (
-        deadlines.DailyPenalty(percent_per_day=10).late_submission_penalty("s", 20, hours * 3600)
-        == penalty
-    )

@@ -1,4 +1,4 @@
-"""Every shipped assignment, graded: the solution, the blank copy and every known mistake."""
+"""Every shipped assignment, verified by its release and then graded with every known mistake."""
 
 import json
 import subprocess
@@ -7,10 +7,10 @@ import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
-from autograde import exercises
+from autograde.assignment import catalog
 from autograde.classroom.demo import simulation
 from tests.support import classes
-from tests.support.catalog import ASSIGNMENTS, other_answers
+from tests.support.catalog import ASSIGNMENTS
 
 pytestmark = pytest.mark.xdist_group("marks")
 
@@ -19,12 +19,21 @@ pytestmark = pytest.mark.xdist_group("marks")
 def folder(tmp_path_factory):
     parent = tmp_path_factory.mktemp("marks")
     classes.command(parent, "init", "class")
-    subprocess.run(["nbgrader", "generate_assignment", "*"], cwd=parent / "class", check=True)
     return parent / "class"
 
 
 def hand_in(folder, assignment, student, notebook):
     classes.hand_in(folder, student, {f"{assignment}.ipynb": json.dumps(notebook)}, assignment)
+
+
+def mistaken(assignment, exercise, mistake):
+    """A mistake with no source of its own brings all of its declarations into the cell."""
+    position = [m is mistake for m in exercise.mistakes].index(True)
+    loaded = f"load({catalog.source(assignment)!r}, None).exercises[{exercise.id!r}]"
+    return simulation.mistaken(assignment, exercise, mistake) or (
+        "from autograde.assignment.declarations import load\n"
+        f"{exercise.id} = {loaded}.mistakes[{position}].wrong"
+    )
 
 
 def only_answers(notebook):
@@ -36,29 +45,26 @@ def only_answers(notebook):
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
 def test_full_marks_for_the_solution_and_none_for_a_blank_or_a_mistake(folder, assignment):
-    declared = exercises.of(assignment)
-    hand_in(folder, assignment, "right", simulation.worked(assignment, {}))
-    hand_in(folder, assignment, "blank", simulation.read("lessons", assignment))
+    declared = catalog.of(assignment).exercises
+    said = classes.command(folder, "release", assignment)  # the solution and the blank copy
+    assert f"({assignment}.ipynb)" in said
     made = {}
     for turn in range(max(len(exercise.mistakes) for exercise in declared.values())):
         made[f"wrong-{turn}"] = {
             n: e.mistakes[turn] for n, e in declared.items() if turn < len(e.mistakes)
         }
-        answers = {n: simulation.mistaken(declared[n], m) for n, m in made[f"wrong-{turn}"].items()}
+        answers = {
+            n: mistaken(assignment, declared[n], m) for n, m in made[f"wrong-{turn}"].items()
+        }
         notebook = simulation.worked(assignment, dict.fromkeys(declared) | answers)
         hand_in(folder, assignment, f"wrong-{turn}", only_answers(notebook))
     classes.command(folder, "grade", assignment)
 
     with Gradebook(f"sqlite:///{folder}/gradebook.db") as book:
-        right = book.find_submission(assignment, "right")
-        assert right.score == right.max_code_score, classes.stored(folder, "right", assignment)
-        assert {
-            book.find_submission(assignment, student).score for student in ("blank", *made)
-        } == {0}
-    assert classes.stored(folder, "right", assignment)["flags"] == []
+        assert {book.find_submission(assignment, student).score for student in made} == {0}
     for student, mistakes in made.items():
-        found = classes.stored(folder, student, assignment)["questions"][assignment]
-        assert {name: found[name]["mistake"] for name in mistakes} == {
+        found = classes.stored(folder, student, assignment)["questions"]
+        assert {name: found[f"{assignment}/{name}"]["mistake"] for name in mistakes} == {
             n: m.name for n, m in mistakes.items()
         }
 
@@ -66,7 +72,7 @@ def test_full_marks_for_the_solution_and_none_for_a_blank_or_a_mistake(folder, a
 def test_stock_nbgrader_gives_the_same_marks(tmp_path):
     """With its own configuration and a real kernel, where %check has to raise to be noticed."""
     assignment = "02-grid-approximation"
-    declared = exercises.of(assignment)
+    declared = catalog.of(assignment).exercises
     classes.author(
         tmp_path,
         assignment,
@@ -74,7 +80,7 @@ def test_stock_nbgrader_gives_the_same_marks(tmp_path):
         "source",
     )
     wrong = {
-        name: simulation.mistaken(exercise, exercise.mistakes[0])
+        name: mistaken(assignment, exercise, exercise.mistakes[0])
         for name, exercise in declared.items()
     }
     for student, answers in {"right": {}, "blank": dict.fromkeys(declared), "wrong": wrong}.items():
@@ -92,17 +98,15 @@ def test_a_program_that_needs_cmdstan_is_compiled_in_the_sandbox(folder):
     assignment = "09-gaussian-mixture"
     (program,) = (
         text
-        for text in other_answers(assignment, "mixture_program").values()
+        for text in catalog.of(assignment).exercises["mixture_program"].other_answers
         if "jacobian +=" in text
     )
-    answers = dict.fromkeys(exercises.of(assignment)) | {
+    answers = dict.fromkeys(catalog.of(assignment).exercises) | {
         "mixture_program": f"%%stan mixture_program\n{program}"
     }
     hand_in(folder, assignment, "compiled", only_answers(simulation.worked(assignment, answers)))
+    if not (folder / "lessons" / assignment).exists():
+        classes.command(folder, "release", assignment)
     classes.command(folder, "grade", assignment, "--student", "compiled")
-    assert (
-        classes.stored(folder, "compiled", assignment)["questions"][assignment]["mixture_program"][
-            "score"
-        ]
-        > 0
-    )
+    found = classes.stored(folder, "compiled", assignment)["questions"]
+    assert found[f"{assignment}/mixture_program"]["score"] > 0

@@ -7,7 +7,6 @@ import time
 import psutil
 import pytest
 from distributed import Client, LocalCluster
-from nbgrader.api import Gradebook
 
 from tests.support import classes
 from tests.support.classes import Work, command, exported
@@ -38,18 +37,10 @@ def start_grading(folder, *options):
     grader = subprocess.Popen(
         [COMMAND, "grade", "quiz", *options], cwd=folder, stdout=subprocess.PIPE, text=True
     )
-    while len(list(folder.glob("results/quiz/*.json"))) < 3:
+    while len(list(folder.glob("feedback/*/quiz/quiz.html"))) < 3:
         assert grader.poll() is None
         time.sleep(0.02)
     return grader
-
-
-def mark_by_hand(folder, student, score, comment):
-    with Gradebook(f"sqlite:///{folder}/gradebook.db") as book:
-        grade = book.find_grade("why", "quiz", "quiz", student)
-        grade.manual_score, grade.needs_manual_grade = score, False
-        book.find_comment("why", "quiz", "quiz", student).manual_comment = comment
-        book.db.commit()
 
 
 def test_a_second_run_grades_only_what_changed_and_repeats_itself(folder):
@@ -88,7 +79,7 @@ def test_a_second_grader_refuses_and_a_killed_one_resumes(folder):
 def test_tests_fixed_and_added_after_hand_in_keep_manual_marks(folder):
     Work(folder).set("why", "Area one.").submit("ann")
     command(folder, "grade", "quiz")
-    mark_by_hand(folder, "ann", 10, "Say <why>.")
+    classes.mark(folder, "ann", "why", 10, "Say <why>.")
     cells = classes.quiz()
     cells[10].source = "width == 2.0 and len(points) == 5"
     classes.author(
@@ -102,7 +93,7 @@ def test_tests_fixed_and_added_after_hand_in_keep_manual_marks(folder):
     classes.author(folder, "quiz", cells[:-1])
     assert "marks or comments" in command(folder, "release", "quiz", ok=False)
     Work(folder).set("why", "A new answer.").submit("ann")
-    assert "marked by hand, and its answer or test has changed" in command(folder, "grade", "quiz")
+    assert "marked by hand, and its answer has changed" in command(folder, "grade", "quiz")
 
 
 def test_a_dask_cluster_gives_the_same_marks_when_a_worker_stops(folder):

@@ -1,18 +1,22 @@
-"""The guide to writing exercises, carried out as written, and what `release` refuses."""
+"""The guide to writing exercises, carried out as written."""
 
 import re
 import shlex
+from importlib.metadata import version
 from pathlib import Path
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 
+from course.files import shipped
 from tests.support import classes, notebooks
-from tests.support.classes import Work, answer, command, function, graded
+from tests.support.classes import Work, answer, command, graded
 
 pytestmark = pytest.mark.xdist_group("own")
-GUIDE = (Path(__file__).parents[2] / "docs/writing-exercises.md").read_text()
+GUIDE, LATER = (
+    (Path(__file__).parents[2] / "docs/writing-exercises.md").read_text().split("## Kinds")
+)
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +31,9 @@ def cards(work, folder):
 
 def test_the_guide(folder):
     declarations, setup, *cells = re.findall(r"```python\n(.*?)\n```", GUIDE, re.S)
-    release, withhold = (shlex.split(line) for line in re.findall(r"\$ bayes-course (.*)", GUIDE))
+    _, release, withhold = (
+        shlex.split(line) for line in re.findall(r"\$ bayes-course (.*)", GUIDE)
+    )
     names = [check.split()[1] for check in cells[1::2]]
     pairs = zip(names, cells[::2], cells[1::2], strict=True)
     authored = [
@@ -66,18 +72,18 @@ def test_the_guide(folder):
     assert "needs the prior <em>odds</em>" in classes.feedback(folder, "ann", "odds")
 
 
-@pytest.mark.parametrize(
-    ("cell", "words"),
-    [
-        (graded("t", "assert f() == 2", 1), "the solution fails t"),
-        (graded("t", "assert callable(f)", 1), "the blank copy earns marks for t"),
-        (graded("t", "%check no_such_thing", 1), "no exercise called 'no_such_thing'"),
-        (new_code_cell(function("g()", "pass")), "non-solution cell"),
-    ],
-)
-def test_a_faulty_assignment_is_refused_and_the_last_release_stands(folder, cell, words):
-    classes.author(folder, "quiz", [answer("f", function("f()", "return 1")), cell])
-    before = classes.snapshot(folder)
-    said = command(folder, "release", "quiz", ok=False)
-    assert words in said and len(said.splitlines()) == 1
-    assert classes.snapshot(folder) == before
+def test_the_guides_later_examples_are_the_starters():
+    cells = nbformat.read(shipped("starter") / "starter.ipynb", 4).cells
+    starter = (shipped("starter") / "exercises.py").read_text() + "".join(c.source for c in cells)
+    examples = re.findall(r"```python\n(.*?)\n```", LATER, re.S)
+    assert examples and [code for code in examples if code not in starter] == []
+
+
+def test_a_new_assignment_is_released_as_it_is_and_a_refusal_is_one_line(folder):
+    command(folder, *shlex.split(re.findall(r"\$ bayes-course (.*)", GUIDE)[0]))
+    assert "calls.csv" in command(folder, "release", "calls")
+    (folder / "solutions/calls/calls.csv").write_text("calls\n1\n")
+    said = command(folder, "release", "calls", ok=False)
+    assert "no header row with calls and hours" in said and len(said.splitlines()) == 1
+    assert "cannot name an assignment" in command(folder, "new", "../calls", ok=False)
+    assert command(folder, "--version") == f"bayes-course {version('bayes-course')}\n"

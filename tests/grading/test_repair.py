@@ -4,10 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from autograde.assignment.cells import Cell
+from autograde.classroom import snapshots
 from autograde.classroom.demo.simulation import label
 from autograde.classroom.folder import ClassFolder
-from autograde.classroom.loading import load_assignment
-from autograde.grading.model import Cell, Submission
+from autograde.classroom.jobs import for_grading
+from autograde.grading.job import Submission
 from autograde.grading.repair.rebuild import repair
 from autograde.grading.submission import grade_submission
 from tests.support import classes
@@ -32,7 +34,8 @@ def course(tmp_path_factory):
     folder = classes.new_class(tmp_path_factory.mktemp("repair"))
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        return folder, load_assignment(ClassFolder.here(), "quiz")
+        here = ClassFolder.here()
+        return folder, for_grading(here, snapshots.stored(here, "quiz"), True)
 
 
 def edited(work, data):
@@ -66,9 +69,9 @@ def test_random_mixes_of_harmless_edits_keep_the_mark(course, data):
     folder, assignment = course
     work = edited(Work(folder).set("why", "Because the area must be one."), data)
     file = data.draw(st.sampled_from(["quiz.ipynb", "quiz (1).ipynb", "work/Final.IPYNB"]))
-    result = grade_submission(assignment, Submission("s", {file: work.text().encode()}))
-    assert [question.score for question in result.questions["quiz"].values()] == [1, 2, 4, 8, None]
-    assert b"Because the area must be one." in result.notebooks["quiz"]
+    graded = grade_submission(assignment, Submission("s", {file: work.text().encode()}))
+    assert [question.score for question in graded.result.questions.values()] == [1, 2, 4, 8, None]
+    assert b"Because the area must be one." in graded.notebooks["quiz"]
 
 
 def sources(submitted, released):

@@ -7,10 +7,10 @@ import subprocess
 import nbformat
 import pytest
 
-from autograde import exercises
+from autograde.assignment import catalog
 from course.files import shipped
 from tests.support import notebooks
-from tests.support.catalog import ASSIGNMENTS
+from tests.support.catalog import ASSIGNMENTS, declared
 
 every = pytest.mark.parametrize("assignment", ASSIGNMENTS)
 
@@ -31,6 +31,7 @@ def test_lessons_are_what_nbgrader_generates(tmp_path):
     for name in ASSIGNMENTS:
         fresh = nbformat.read(tmp_path / "lessons" / name / f"{name}.ipynb", 4)
         assert fresh == notebooks.read("lessons", name), "Run `make lessons`."
+        assert [file.name for file in (tmp_path / "lessons" / name).iterdir()] == [f"{name}.ipynb"]
 
 
 @every
@@ -40,11 +41,11 @@ def test_structure(assignment):
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
     graded = [cell for cell in notebook.cells if cell.metadata.get("nbgrader", {}).get("grade")]
     checks = [cell.source for cell in graded if cell.cell_type == "code"]
-    assert checks == [f"%check {name}" for name in exercises.of(assignment)]
-    for name in exercises.of(assignment):
+    assert checks == [f"%check {name}" for name in declared(assignment)]
+    for name in declared(assignment):
         assert "BEGIN SOLUTION" in notebooks.cell_named(notebook, f"{name}_answer").source
         assert notebooks.cell_named(notebook, name).metadata.nbgrader.points > 0
-    if not exercises.is_lesson(assignment):
+    if not catalog.of(assignment).is_lesson:
         written = [
             cell.metadata.nbgrader.grade_id for cell in graded if cell.cell_type == "markdown"
         ]
@@ -70,11 +71,11 @@ def test_solution_passes_every_check(assignment, tmp_path):
         notebooks.read("solutions", assignment), tmp_path, NBGRADER_EXECUTION="autograde"
     )
     assert notebooks.errors(ran) == []
-    assert notebooks.card_states(ran) == dict.fromkeys(exercises.of(assignment), "passed")
+    assert notebooks.card_states(ran) == dict.fromkeys(declared(assignment), "passed")
 
 
 @every
 def test_student_copy_runs_to_the_end_unattempted(assignment, tmp_path):
     ran = notebooks.execute(notebooks.read("lessons", assignment), tmp_path)
     assert notebooks.errors(ran) == []
-    assert notebooks.card_states(ran) == dict.fromkeys(exercises.of(assignment), "unattempted")
+    assert notebooks.card_states(ran) == dict.fromkeys(declared(assignment), "unattempted")

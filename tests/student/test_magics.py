@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from autograde import exercises
+from autograde.assignment import catalog
 from autograde.checker import Choice
 from autograde.checker.verdict import Verdict
 from autograde.student import workspace
@@ -51,8 +51,8 @@ def test_hints_solutions_and_stan_cells(lesson):
 
 
 def test_homework_gives_nothing_away(lesson):
-    choice = next(e for e in exercises.of("hw1-grid").values() if isinstance(e, Choice))
-    cells = [f"{choice.id} = {letter!r}\n%check {choice.id}" for letter in choice.options]
+    choice = next(e for e in catalog.of("hw1-grid").exercises.values() if isinstance(e, Choice))
+    cells = [f"{choice.id} = {letter!r}\n%check {choice.id}" for letter in "abcde"]
     for env in ({}, {"NBGRADER_EXECUTION": "validate"}):
         *cards, solution = shown(lesson, *cells, f"%solution {choice.id}", **env)
         assert len(set(cards)) == 1 and "Answer recorded" in cards[0]

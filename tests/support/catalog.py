@@ -7,9 +7,13 @@ import pkgutil
 import pytest
 
 import course.widgets
-from autograde import exercises
+from autograde.assignment import catalog
 
-ASSIGNMENTS = list(exercises.assignments())
+ASSIGNMENTS = list(catalog.assignments())
+
+
+def declared(assignment):
+    return catalog.of(assignment).exercises
 
 
 def exercises_of(kind=object):
@@ -17,15 +21,9 @@ def exercises_of(kind=object):
     return [
         pytest.param(assignment, exercise, id=f"{assignment}/{exercise.id}")
         for assignment in ASSIGNMENTS
-        for exercise in exercises.of(assignment).values()
+        for exercise in declared(assignment).values()
         if isinstance(exercise, kind)
     ]
-
-
-def other_answers(assignment, name):
-    """The right answers in tests/other_answers that are called `name` or `name__something`."""
-    module = importlib.import_module(f"tests.other_answers.{exercises.assignments()[assignment]}")
-    return {key: value for key, value in vars(module).items() if key.split("__")[0] == name}
 
 
 def widgets():

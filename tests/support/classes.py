@@ -1,12 +1,15 @@
 """Small classes to grade, driven through the real command."""
 
+import contextlib
 import copy
 import csv
 import json
+import sqlite3
 import subprocess
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from nbgrader.api import Gradebook
 
 from autograde.classroom.demo.simulation import label
 from tests.support.lab import COMMAND
@@ -188,7 +191,25 @@ def feedback(folder, student, assignment="quiz"):
 
 
 def stored(folder, student, assignment="quiz"):
-    return json.loads((folder / "results" / assignment / f"{student}.json").read_text())["result"]
+    """The result in the student's record."""
+    with contextlib.closing(sqlite3.connect(folder / "gradebook.db")) as db:
+        (text,) = db.execute(
+            "select record from bayes_course_record join assignment on assignment_id = id "
+            "where student_id = ? and name = ?",
+            (student, assignment),
+        ).fetchone()
+    return json.loads(text)["result"]
+
+
+def mark(folder, student, cell, score, comment=None, assignment="quiz"):
+    """As Formgrader's own handlers do it."""
+    with Gradebook(f"sqlite:///{folder}/gradebook.db") as book:
+        grade = book.find_grade(cell, assignment, assignment, student)
+        grade.manual_score = score
+        grade.needs_manual_grade = score is None and grade.auto_score is None
+        if comment:
+            book.find_comment(cell, assignment, assignment, student).manual_comment = comment
+        book.db.commit()
 
 
 def snapshot(folder):

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from autograde.checker.distributions import distance, spread
+from autograde.checker.forms import describe, show
 from autograde.checker.observe import Case
-from autograde.checker.plain import describe, show
 from autograde.checker.stan.engines import Compiled, Interpreted, Point
+from autograde.checker.verdict import Verdict, failed
 from course.require import Array
 from course.stan.source import StanError
 
@@ -59,15 +60,19 @@ def _extremes(value: Array) -> Iterator[Array]:
         yield np.flip(value)
 
 
+def require_parameters(declared: Sequence[str], wanted: Sequence[str]) -> None:
+    if set(declared) != set(wanted):
+        raise StanError(
+            f"The parameters block should declare {', '.join(wanted)}, "
+            f"but declares {', '.join(sorted(declared)) or 'nothing'}."
+        )
+
+
 def behaviour(
     text: str, probes: Probes, engine: type[Interpreted | Compiled], stream: int
 ) -> Behaviour:
     models = [engine(text, data) for data in probes.data]
-    if set(models[0].parameters) != set(probes.parameters):
-        raise StanError(
-            f"The parameters block should declare {', '.join(probes.parameters)}, "
-            f"but declares {', '.join(sorted(models[0].parameters)) or 'nothing'}."
-        )
+    require_parameters(models[0].parameters, probes.parameters)
     pairs = list(zip(models, probes.points, strict=True))
     densities = [np.array([m.log_density(p) for p in points], dtype=float) for m, points in pairs]
     draws = [
@@ -80,27 +85,31 @@ def behaviour(
     return Behaviour(allowed, densities, draws, failure)
 
 
-def difference(yours: Behaviour, right: Behaviour, probes: Probes) -> str | None:
+def difference(yours: Behaviour, right: Behaviour, probes: Probes) -> Verdict | None:
     """The first way in which they differ. Support comes first: it shifts the density too."""
     for (name, point), mine, theirs in zip(
         probes.extremes, yours.allowed, right.allowed, strict=True
     ):
         if mine and not theirs:
-            return (
-                f"Your declaration of `{name}` allows the value `{show(point[name])}`, and should "
-                "not. Add the bound or constraint in the `parameters` block."
+            words = (
+                f"Your declaration of `{name}` allows {{}}, and should not. Add the bound or "
+                "constraint in the `parameters` block."
+            )
+            return failed(
+                words.format("impossible values"), words.format(f"the value `{show(point[name])}`")
             )
         if theirs and not mine:
             what = "ordinary values" if yours.failure else f"`{name} = {show(point[name])}`"
-            return f"Your `parameters` block rules out {what}. A bound or constraint is too tight."
+            words = "Your `parameters` block rules out {}. A bound or constraint is too tight."
+            return failed(words.format("values that the model allows"), words.format(what))
     return _density_difference(yours, right, probes) or _quantity_difference(yours, right, probes)
 
 
-def _density_difference(yours: Behaviour, right: Behaviour, probes: Probes) -> str | None:
+def _density_difference(yours: Behaviour, right: Behaviour, probes: Probes) -> Verdict | None:
     moved = []
     for mine, theirs in zip(yours.log_density, right.log_density, strict=True):
         if (~np.isfinite(mine) & np.isfinite(theirs)).any():
-            return (
+            return failed(
                 "Your model cannot be evaluated at ordinary parameter values. Look for a "
                 "distribution given an argument out of range, such as a negative scale, for a "
                 "variable used before it is assigned, and for a bound that is too tight."
@@ -113,23 +122,24 @@ def _density_difference(yours: Behaviour, right: Behaviour, probes: Probes) -> s
     names = [f"`{name}`" for name, off in zip(probes.parameters, alone, strict=True) if off]
     message = "Your log density differs from the model's by more than a constant."
     if 0 < len(names) < len(probes.parameters):
-        return (
+        return failed(
             f"{message} The difference depends only on {' and '.join(names)}, so look at the "
             "statements that involve no other parameter: a prior that is missing, doubled or "
             "given the wrong numbers, or a missing Jacobian."
         )
-    return f"{message} Compare the likelihood and each prior with the task, term by term."
+    return failed(f"{message} Compare the likelihood and each prior with the task, term by term.")
 
 
-def _quantity_difference(yours: Behaviour, right: Behaviour, probes: Probes) -> str | None:
+def _quantity_difference(yours: Behaviour, right: Behaviour, probes: Probes) -> Verdict | None:
     for mine, theirs in zip(yours.quantities, right.quantities, strict=False):
         for name in probes.quantities:
             if name not in mine or name not in theirs:
                 if (name in mine) == (name in theirs):
                     continue
-                return f"The model is right, but the program does not define `{name}`."
+                return failed(f"The model is right, but the program does not define `{name}`.")
             if problem := _draws_difference(mine[name], theirs[name]):
-                return f"The model is right, but `{name}` {problem}"
+                words = f"The model is right, but `{name}` "
+                return failed(words + "is not.", words + problem)
     return None
 
 

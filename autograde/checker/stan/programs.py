@@ -3,45 +3,74 @@
 import functools
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from autograde.checker.exercise import Exercise, Mistake, borrowed
+from autograde.checker.diagnosis.stops import borrowed
+from autograde.checker.exercise import Exercise
+from autograde.checker.forms import describe
 from autograde.checker.observe import Case
-from autograde.checker.plain import describe
 from autograde.checker.stan.engines import Compiled, Interpreted, strip_comments
 from autograde.checker.stan.probes import Behaviour, Probes, behaviour, difference, make_probes
-from autograde.checker.verdict import Verdict
+from autograde.checker.verdict import Verdict, failed
 from course.stan.source import NeedsCompiler, StanError, is_shipped, parse, text_of
 from course.stan.toolchain import ToolchainError
 
 STUB = "// YOUR CODE HERE"
+UNFIT = failed("This is valid Stan, but it does not fit the task.")
+
+
+def program_in(cell_body: str) -> str:
+    """What `%%stan` stores. Stan's line numbers are the cell's, and nbgrader's markers are gone."""
+    return "\n" + re.sub(r"(?m)^[ \t]*(#|//).*(BEGIN|END) SOLUTION.*$", "", cell_body)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class StanProgram(Exercise):
-    """The reference is Stan text or a shipped program's name. `cases` yields data sets.
+    """The reference is the answer cell, Stan text or a shipped program's name.
 
-    A mistake is a whole program, or a dict of replacements to make in the reference's text.
+    `cases` yields data sets. A mistake is a whole program, or a dict of replacements to make in
+    the reference's text.
     """
 
-    reference: str
+    reference: str = ""
     cases: Callable[[np.random.Generator], Iterable[Case]]
     quantities: Sequence[str] = ()  # the generated quantities and transformed parameters to judge
     also: Sequence[str | dict[str, str]] = ()  # other right programs, written as mistakes are
 
     runs_source: ClassVar[bool] = True
 
-    def answer_for(self, mistake: Mistake) -> str:
-        return self._variant(mistake.wrong)
+    def with_solution(self, cell: str) -> Self:
+        magic, _, body = cell.lstrip().partition("\n")
+        if self.reference or not magic.startswith("%%stan"):
+            return self
+        return replace(self, reference=program_in(body))
 
-    def _variant(self, program: str | dict[str, str]) -> str:
-        if isinstance(program, str):
-            return text_of(program) + "\n"
+    def right_answers(self) -> list[str | dict[str, str]]:
+        return [self.reference, *self.also]
+
+    def data_sets(self, seed: int) -> list[Case]:
+        return list(self.cases(np.random.default_rng(seed)))
+
+    def unsound(self, seed: int) -> str | None:
+        if not self.reference:
+            return f"is missing: its answer cell does not start with `%%stan {self.id}`"
+        try:
+            right = _known(self, text_of(self.reference), seed)
+        except RuntimeError as error:  # no starting point
+            right = str(error)
+        if isinstance(right, str):
+            return f"does not run in stanli: {right}"
+        absent = [n for n in self.quantities if any(n not in draws for draws in right.quantities)]
+        return f"does not define {absent[0]}" if absent else None
+
+    def answer(self, written: str | dict[str, str]) -> str:
+        if isinstance(written, str):
+            return text_of(written) + "\n"
         text = text_of(self.reference)
-        for old, new in program.items():
+        for old, new in written.items():
             if old not in text:
                 raise ValueError(f"{old!r} is not in the reference of {self.id}.")
             text = text.replace(old, new)
@@ -59,8 +88,8 @@ class StanProgram(Exercise):
         except StanError as error:
             said = str(error)
             return self.diagnose(
-                lambda mistake: _known(self, self.answer_for(mistake), seed) == said,
-                "This is valid Stan, but it does not fit the task.",
+                lambda mistake: _known(self, self.answer(mistake.wrong), seed) == said,
+                UNFIT,
                 details={"Problem": said},
             )
 
@@ -69,12 +98,11 @@ class StanProgram(Exercise):
             return isinstance(known, Behaviour) and _alike(yours, known, probes)
 
         right = _known(self, text_of(self.reference), seed)
-        if isinstance(right, str):
-            raise StanError(f"The reference of {self.id} does not run: {right}")
+        assert isinstance(right, Behaviour)  # or it would be unsound
         problem = difference(yours, right, probes)
-        if problem and not any(matches(self._variant(other)) for other in self.also):
+        if problem and not any(matches(self.answer(other)) for other in self.also):
             details = {"Stan says": yours.failure} if yours.failure else {}
-            return self.diagnose(lambda m: matches(self.answer_for(m)), problem, details=details)
+            return self.diagnose(lambda m: matches(self.answer(m.wrong)), problem, details=details)
         return borrowed("course.stan.program") if is_shipped(text) else None
 
 
@@ -82,21 +110,26 @@ def invalid(name: str, text: Any) -> Verdict | None:
     """The verdict on an answer that is not a Stan program."""
     if not isinstance(text, str):
         advice = f"Start its cell with `%%stan {name}`."
-        return Verdict("failed", f"Expected Stan source, but got {describe(text)}. {advice}")
+        return failed(
+            f"Expected Stan source. {advice}",
+            f"Expected Stan source, but got {describe(text)}. {advice}",
+        )
     if _is_blank(text):
         return Verdict("unattempted", f"Write your Stan code in place of `{STUB}`.")
     try:
         parse(text)
     except StanError as error:
-        return Verdict("failed", "This is not valid Stan yet.", details={"Stan says": str(error)})
+        return replace(failed("This is not valid Stan yet."), details={"Stan says": str(error)})
     return None
 
 
 def _is_blank(text: str) -> bool:
-    """Whether there is no code, or each stub still sits alone in its block."""
+    """Whether there is no code, or each stub still sits alone in its block or for the model."""
     code = strip_comments(text.replace(STUB, "\0"))
     untouched = len(re.findall(r"\{\s*\0\s*\}", code))
-    return not code.replace("\0", "").strip() or 0 < untouched == code.count("\0")
+    if "\0" in code and not re.search(r"\b(parameters|model)\s*\{", code):
+        return True
+    return not code.strip() or 0 < untouched == code.count("\0")
 
 
 def _alike(a: Behaviour, b: Behaviour, probes: Probes) -> bool:
@@ -115,7 +148,7 @@ def _behaviour(text: str, probes: Probes, stream: int) -> Behaviour:
 
 @functools.lru_cache(maxsize=16)
 def _probes(exercise: StanProgram, seed: int) -> Probes:
-    data = list(exercise.cases(np.random.default_rng(seed)))
+    data = exercise.data_sets(seed)
     return make_probes(text_of(exercise.reference), data, exercise.quantities, seed)
 
 

@@ -1,100 +1,146 @@
-"""Writing to nbgrader's gradebook, without disturbing what markers have entered."""
+"""nbgrader's own rows for each student: Formgrader shows them, and markers type into them."""
 
-import json
-from datetime import datetime
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from typing import Any
 
 from nbgrader import api
-from nbgrader.preprocessors import SaveCells
+from sqlalchemy import Table, select
+from sqlalchemy.orm import Session
 
-from autograde.errors import Refusal
-from autograde.grading.model import Question, Result
+from autograde.classroom.marks.record import HandMark, Record
 
-
-class SaveCellsInPlace(SaveCells):  # type: ignore[misc]
-    """nbgrader refuses to add or remove a question once work is in. This one allows it."""
-
-    def _create_notebook(self, nb: Any) -> None:
-        book, where = self.gradebook, (self.notebook_id, self.assignment_id)
-        notebook = book.update_or_create_notebook(*where)
-        for kind in ("grade", "solution", "task", "source"):
-            wanted = getattr(self, f"new_{kind}_cells")
-            for cell in getattr(notebook, f"{kind}_cells"):
-                if cell.name not in wanted:
-                    _remove(book, cell)
-        book.db.commit()
-        for kind in ("grade", "solution", "task", "source"):
-            for name, info in getattr(self, f"new_{kind}_cells").items():
-                getattr(book, f"update_or_create_{kind}_cell")(name, *where, **info)
-        book.update_or_create_notebook(
-            *where, kernelspec=json.dumps(nb.metadata.get("kernelspec", {}))
-        )
+STUDENT, WORK, NOTEBOOK, GRADE, COMMENT = (
+    kind.__table__
+    for kind in (
+        api.Student,
+        api.SubmittedAssignment,
+        api.SubmittedNotebook,
+        api.Grade,
+        api.Comment,
+    )
+)
 
 
-def _remove(book: api.Gradebook, cell: Any) -> None:
-    grades, comments = getattr(cell, "grades", None) or [], getattr(cell, "comments", None) or []
-    if any(g.manual_score is not None for g in grades) or any(c.manual_comment for c in comments):
-        raise Refusal(
-            f"The cell {cell.name} has a marker's marks or comments, which removing or renaming it "
-            "would lose. Keep it, with 0 points if it should not count."
-        )
-    for row in (*grades, *comments, cell):
-        book.db.delete(row)
+@dataclass
+class Rows:
+    work: Any = None
+    notebooks: dict[str, Any] = field(default_factory=dict)  # by name
+    grades: dict[str, Any] = field(default_factory=dict)  # by the cell's key
+    comments: dict[str, Any] = field(default_factory=dict)
+
+    def entered(self, key: str) -> HandMark:
+        comment = self.comments[key].manual_comment if key in self.comments else None
+        if (grade := self.grades.get(key)) is None:
+            return HandMark(comment=comment)
+        in_doubt = grade.needs_manual_grade and grade.manual_score is not None
+        return HandMark(grade.manual_score, grade.extra_credit, comment, in_doubt)
 
 
-def _differs(a: Question, b: Question) -> bool:
-    return (a.answer, a.score) != (b.answer, b.score)
+class Sheet:
+    """Those of one assignment."""
 
+    def __init__(self, db: Session, assignment: Any) -> None:
+        self.db, self.id = db, assignment.id
+        self.notebooks = {notebook.id: notebook.name for notebook in assignment.notebooks}
+        self.scored, self.commented = dict[str, str](), dict[str, str]()  # each cell's key, by id
+        for notebook in assignment.notebooks:
+            for keys, cells in (
+                (self.scored, notebook.grade_cells),
+                (self.commented, notebook.solution_cells),
+            ):
+                keys |= {c.id: f"{notebook.name}/{c.name}" for c in cells + notebook.task_cells}
 
-class Writer:
-    """Records each student in one transaction."""
+    def names(self) -> dict[str, str]:
+        """Of everyone whom the class knows."""
+        rows = self.db.execute(STUDENT.select())
+        return {row.id: " ".join(filter(None, (row.first_name, row.last_name))) for row in rows}
 
-    def __init__(self, book: api.Gradebook, assignment: str) -> None:
-        self.db = book.db()
-        found = book.find_assignment(assignment)
-        self.assignment = found.id
-        self.notebooks = {
-            notebook.name: (
-                notebook.id,
-                {cell.id: cell.name for cell in notebook.grade_cells + notebook.task_cells},
-                {cell.id: cell.name for cell in notebook.solution_cells + notebook.task_cells},
+    def enrol(self, student: str) -> None:
+        if not self.db.execute(STUDENT.select().filter_by(id=student)).first():
+            self.db.execute(STUDENT.insert(), {"id": student})
+
+    def rows(self, student: str | None = None) -> dict[str, Rows]:
+        found: dict[str, Rows] = defaultdict(Rows)
+        chosen = [WORK.c.assignment_id == self.id]
+        if student is not None:
+            chosen.append(WORK.c.student_id == student)
+        for row in self.db.execute(WORK.select().where(*chosen)):
+            found[row.student_id].work = row
+        if not found:
+            return found
+        chosen.append(NOTEBOOK.c.assignment_id == WORK.c.id)
+        for row in self.db.execute(select(NOTEBOOK, WORK.c.student_id).where(*chosen)):
+            found[row.student_id].notebooks[self.notebooks[row.notebook_id]] = row
+        for table, part, keys in (
+            (GRADE, "grades", self.scored),
+            (COMMENT, "comments", self.commented),
+        ):
+            # By each cell's id too, since the gradebook's one index on these tables starts with it.
+            within = (table.c.notebook_id == NOTEBOOK.c.id, table.c.cell_id.in_(keys))
+            for row in self.db.execute(select(table, WORK.c.student_id).where(*chosen, *within)):
+                getattr(found[row.student_id], part)[keys[row.cell_id]] = row
+        return found
+
+    def show_extension(self, rows: Rows, extension: timedelta | None) -> None:
+        if rows.work:
+            self._put(WORK, rows.work, extension=extension)
+
+    def show(
+        self,
+        student: str,
+        rows: Rows,
+        record: Record,
+        time: datetime | None,
+        extension: timedelta | None,
+        penalties: dict[str, float],
+        flag: bool,
+    ) -> None:
+        """Make the rows agree with the record."""
+        if not rows.work:
+            self.enrol(student)
+        owner = {"assignment_id": self.id, "student_id": student}
+        work = self._put(WORK, rows.work, **owner, timestamp=time, extension=extension)
+        parts = {}
+        for notebook_id, name in self.notebooks.items():
+            row = rows.notebooks.get(name)
+            parts[name] = self._put(
+                NOTEBOOK,
+                row,
+                assignment_id=work,
+                notebook_id=notebook_id,
+                late_submission_penalty=penalties.get(name) or None,
+                flagged=flag or bool(row and row.flagged),
             )
-            for notebook in found.notebooks
-        }
+        for cell, key in self.scored.items():
+            question, hand = record.result.questions.get(key), record.hand_mark(key)
+            auto = question.score if question else None
+            self._put(
+                GRADE,
+                rows.grades.get(key),
+                notebook_id=parts[key.partition("/")[0]],
+                cell_id=cell,
+                auto_score=auto,
+                manual_score=hand.score,
+                extra_credit=hand.extra,
+                needs_manual_grade=hand.in_doubt or (auto is None and hand.score is None),
+            )
+        for cell, key in self.commented.items():
+            self._put(
+                COMMENT,
+                rows.comments.get(key),
+                notebook_id=parts[key.partition("/")[0]],
+                cell_id=cell,
+                auto_comment="No response." if key in record.result.unanswered else None,
+                manual_comment=record.hand_mark(key).comment,
+            )
 
-    def _row(self, table: Any, **key: str) -> Any:
-        row = self.db.query(table).filter_by(**key).one_or_none()
+    def _put(self, table: Table, row: Any, **values: Any) -> str:
+        """Only what differs is written, so a marker who is typing meanwhile loses nothing."""
         if row is None:
-            self.db.add(row := table(**{"id": api.new_uuid()} | key))
-        return row
-
-    def _rows(self, table: Any, notebook_id: str, cells: dict[str, str]) -> dict[str, Any]:
-        rows = {row.cell_id: row for row in self.db.query(table).filter_by(notebook_id=notebook_id)}
-        for cell in cells.keys() - rows.keys():
-            rows[cell] = table(notebook_id=notebook_id, cell_id=cell)
-            self.db.add(rows[cell])
-        return {name: rows[cell] for cell, name in cells.items()}
-
-    def record(self, student: str, result: Result, before: Result, time: datetime | None) -> None:
-        self._row(api.Student, id=student)
-        submission = self._row(
-            api.SubmittedAssignment, assignment_id=self.assignment, student_id=student
-        )
-        submission.timestamp = time
-        for name, (notebook_id, scored, commented) in self.notebooks.items():
-            notebook = self._row(
-                api.SubmittedNotebook, assignment_id=submission.id, notebook_id=notebook_id
-            )
-            notebook.flagged = bool(notebook.flagged or result.flags)
-            now, earlier = result.questions.get(name, {}), before.questions.get(name, {})
-            for cell, grade in self._rows(api.Grade, notebook.id, scored).items():
-                grade.auto_score = now[cell].score if cell in now else None
-                if grade.manual_score is None:
-                    grade.needs_manual_grade = grade.auto_score is None
-                elif cell in now and cell in earlier and _differs(now[cell], earlier[cell]):
-                    grade.needs_manual_grade = True  # the mark is for an earlier answer
-            for cell, comment in self._rows(api.Comment, notebook.id, commented).items():
-                comment.auto_comment = (
-                    "No response." if cell in result.unanswered.get(name, []) else None
-                )
-        self.db.commit()
+            self.db.execute(table.insert(), values | {"id": (new := str(api.new_uuid()))})
+            return new
+        if changes := {name: v for name, v in values.items() if getattr(row, name) != v}:
+            self.db.execute(table.update().filter_by(id=row.id), changes)
+        return str(row.id)

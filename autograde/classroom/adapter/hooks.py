@@ -1,56 +1,71 @@
-"""What makes nbgrader's own commands, and formgrader's buttons, use our grader and feedback.
+"""What makes nbgrader's own commands, and Formgrader's buttons, run our commands.
 
-nbgrader parses and names the files before any preprocessor runs, so these take the place of its
-exporters, which come earlier.
+Its converters cannot be replaced in configuration, and they delete the last output before any
+hook runs. Each does make its configured exporter first, so ours takes the work over from there.
 """
 
-from pathlib import Path
+import fnmatch
+from functools import partial
 from typing import Any
 
 from nbconvert.exporters import Exporter
+from nbgrader.converters import NbGraderException
 
-from autograde.classroom import results
-from autograde.classroom.batch import grade
+from autograde.classroom import batch, release, snapshots
 from autograde.classroom.folder import ClassFolder
-from autograde.classroom.loading import load_assignment
-from autograde.classroom.marks.standing import Marks
 from autograde.classroom.publish import feedback
 from autograde.errors import Refusal
 
 
-def use_released_names(notebooks: list[str], **_: object) -> None:
-    """nbgrader drops a notebook that was renamed. The grader finds it under any name."""
-    submitted = Path(notebooks[0]).parent
-    released = ClassFolder.here().notebooks(submitted.name)
-    notebooks[:] = [str(submitted / path.name) for path in released.values()] or notebooks
+class _TakingOver(Exporter):
+    def __init__(self, parent: Any, **options: Any) -> None:
+        super().__init__(parent=parent, **options)  # type: ignore[no-untyped-call]
+        parent.convert_notebooks = partial(self._convert, parent)
+
+    def _convert(self, converter: Any) -> None:
+        try:
+            folder = ClassFolder(converter.config)
+            for name in fnmatch.filter(self.assignments(folder), converter.coursedir.assignment_id):
+                for line in self.run(folder, name, converter):
+                    converter.log.info(line)
+        except Refusal as refusal:
+            converter.log.error(str(refusal))
+            raise NbGraderException(str(refusal)) from None
+
+    def assignments(self, folder: ClassFolder) -> list[str]:
+        return sorted({*snapshots.names(folder), *folder.assignments("release")})
+
+    def run(self, folder: ClassFolder, name: str, converter: Any) -> list[str]:
+        raise NotImplementedError
 
 
-def _about(resources: Any) -> tuple[str, str, str]:
-    found = resources["nbgrader"]
-    return found["assignment"], found["student"], found["notebook"]
+def _students(folder: ClassFolder, name: str, converter: Any) -> list[str]:
+    wanted, everyone = converter.coursedir.student_id, folder.students(name)
+    return [wanted] if wanted in everyone else fnmatch.filter(everyone, wanted)
 
 
-class GradingExporter(Exporter):
-    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
-        folder, (assignment, student, notebook) = ClassFolder(self.config), _about(resources)
-        summary = grade(folder, assignment, students=[student])
-        graded = folder.path("autograded", assignment, student) / f"{notebook}.ipynb"
-        flags = " ".join(summary.flagged.get(student, []))
-        if not graded.exists():
-            raise Refusal(f"{student}: {flags}")
-        if flags and summary.graded:
-            self.log.warning("%s needs a look: %s", student, flags)
-        return graded.read_text(encoding="utf-8"), resources | {"output_extension": ".ipynb"}
+class Generate(_TakingOver):
+    def assignments(self, folder: ClassFolder) -> list[str]:
+        return folder.assignments("source")
+
+    def run(self, folder: ClassFolder, name: str, converter: Any) -> list[str]:
+        if name in folder.assignments("release") and not converter.force:
+            return [f"Skipping {name}, which has been generated. Give --force to do it again."]
+        if converter.no_database:
+            return release.preview(folder, name)
+        return release.release(folder, name, announce=False)
 
 
-class FeedbackExporter(Exporter):
-    def from_filename(self, filename: str, resources: Any = None, **_: Any) -> tuple[Any, Any]:
-        folder, (assignment, student, notebook) = ClassFolder(self.config), _about(resources)
-        with folder.gradebook() as book:
-            marks = Marks(
-                folder, book, assignment, load_assignment(folder, assignment, confined=False)
-            )
-            record = marks.one(student, results.load(folder, assignment, student).result)
-        return feedback.page(folder, assignment, notebook, record), resources | {
-            "output_extension": ".html"
-        }
+class Autograde(_TakingOver):
+    def run(self, folder: ClassFolder, name: str, converter: Any) -> list[str]:
+        if not (students := _students(folder, name, converter)):
+            return []
+        summary = batch.grade(folder, name, students=students)
+        if summary.failed:
+            raise Refusal(" ".join(summary.lines()))
+        return summary.lines()
+
+
+class GenerateFeedback(_TakingOver):
+    def run(self, folder: ClassFolder, name: str, converter: Any) -> list[str]:
+        return feedback.write_pages(folder, name, _students(folder, name, converter))

@@ -1,14 +1,21 @@
 """Simulated students' notebooks: right answers, declared mistakes, blanks and accidents."""
 
+import ast
+import functools
+import inspect
 import json
 import random
 import re
+import textwrap
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from autograde import exercises
+from autograde.assignment import catalog
+from autograde.assignment.declarations import MARKER
+from autograde.assignment.names import names
+from autograde.assignment.slicing import needed_for
 from autograde.checker import Exercise, Mistake
 from course.files import shipped
 
@@ -23,19 +30,26 @@ def label(cell: dict[str, Any]) -> str:
     return str(cell["metadata"].get("nbgrader", {}).get("grade_id", ""))
 
 
-def mistaken(exercise: Exercise, mistake: Mistake) -> str:
-    """The source of an answer cell that makes this mistake."""
-    answer = exercise.answer_for(mistake)
+def mistaken(assignment: str, exercise: Exercise, mistake: Mistake) -> str | None:
+    """The source of an answer cell that makes this mistake, if it has a source of its own."""
+    answer = exercise.answer(mistake.wrong)
     if exercise.runs_source:
         return f"%%stan {exercise.id}\n{answer}"
-    if callable(answer):
-        return (
-            f"# Simulated: the declared mistake {mistake.name}.\nimport autograde.exercises\n\n"
-            f'{exercise.id} = autograde.exercises.find("{exercise.id}")'
-            f".mistakes[{[m is mistake for m in exercise.mistakes].index(True)}].wrong"
-        )
-    literal = json.dumps(answer, default=lambda value: np.asarray(value).tolist())
-    return f"{exercise.id} = " + re.sub("Infinity|NaN", r'float("\g<0>")', literal)
+    if not callable(answer):
+        literal = json.dumps(answer, default=lambda value: np.asarray(value).tolist())
+        return f"{exercise.id} = " + re.sub("Infinity|NaN", r'float("\g<0>")', literal)
+    if not inspect.isfunction(answer) or answer.__closure__ or answer.__module__ != "exercises":
+        return None
+    source, line = catalog.source(assignment), answer.__code__.co_firstlineno
+    lambdas = (n for n in ast.walk(ast.parse(source)) if isinstance(n, ast.Lambda))
+    function = next((ast.unparse(n) for n in lambdas if n.lineno == line), answer.__name__)
+    if answer.__defaults__ and function != answer.__name__:
+        return None  # its defaults come from a loop
+    body = f"{needed_for(names(function).reads, [source])}return {function}"
+    return (
+        f"def simulated():  # the declared mistake {mistake.name}\n"
+        f"{textwrap.indent(body, '    ')}\n\n\n{exercise.id} = simulated()"
+    )
 
 
 def worked(assignment: str, replacements: dict[str, str | None]) -> Notebook:
@@ -46,7 +60,7 @@ def worked(assignment: str, replacements: dict[str, str | None]) -> Notebook:
     }
     for cell in notebook["cells"]:
         if cell["metadata"].get("nbgrader", {}).get("solution"):
-            right = re.sub(r".*(BEGIN|END) SOLUTION\n?", "", solved[label(cell)])
+            right = MARKER.sub("", solved[label(cell)])
             if cell["cell_type"] == "markdown":
                 right = "This is a simulated written answer."
             answer = replacements.get(label(cell).removesuffix("_answer"), right)
@@ -54,13 +68,21 @@ def worked(assignment: str, replacements: dict[str, str | None]) -> Notebook:
     return notebook
 
 
+@functools.cache
+def _wrong_answers(assignment: str) -> dict[str, list[str]]:
+    return {
+        name: list(filter(None, (mistaken(assignment, exercise, m) for m in exercise.mistakes)))
+        for name, exercise in catalog.of(assignment).exercises.items()
+    }
+
+
 def student(assignment: str, rng: random.Random) -> Notebook:
     """Each has a skill of their own, and the first mistakes declared are the likeliest."""
     skill, answers = rng.uniform(0.45, 1), dict[str, str | None]()
-    for name, exercise in exercises.of(assignment).items():
+    for name, wrong in _wrong_answers(assignment).items():
         if rng.random() > skill:
-            mistake = min(rng.choices(exercise.mistakes, k=2), key=exercise.mistakes.index)
-            answers[name] = None if rng.random() < 0.15 else mistaken(exercise, mistake)
+            choice = min(rng.choices(range(len(wrong)), k=2))
+            answers[name] = None if rng.random() < 0.15 else wrong[choice]
     return worked(assignment, answers)
 
 

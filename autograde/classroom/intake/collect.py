@@ -14,17 +14,19 @@ from pathlib import Path
 
 from nbgrader import api
 
-from autograde.classroom import results
+from autograde.assignment.cells import MAX_NOTEBOOK_BYTES, Unreadable, read_cells
+from autograde.assignment.digests import digest
+from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder
 from autograde.classroom.intake import downloads, exchange, lms, origin
 from autograde.classroom.intake.downloads import Entry
 from autograde.classroom.intake.lms import Attempt
 from autograde.classroom.intake.origin import Origin
-from autograde.classroom.loading import BOOKKEEPING
+from autograde.classroom.intake.submissions import BOOKKEEPING
 from autograde.classroom.marks.deadlines import handed_in
+from autograde.classroom.marks.ledger import Ledger
 from autograde.errors import Refusal
-from autograde.grading.model import MAX_NOTEBOOK_BYTES, MAX_SUBMISSION_BYTES
-from autograde.grading.reading import Unreadable, read_cells
+from autograde.grading.job import MAX_SUBMISSION_BYTES
 from autograde.grading.repair.matching import resemblance
 
 DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
@@ -47,11 +49,14 @@ class Summary:
 
 
 def collect(folder: ClassFolder, name: str, download: Path | None = None) -> Summary:
-    folder.require("release", name)
-    with folder.locked(), folder.staging() as staging, contextlib.ExitStack() as files:
+    with (
+        snapshots.opened(folder, name) as ledger,
+        folder.staging() as staging,
+        contextlib.ExitStack() as files,
+    ):
         try:
             if download:
-                source, attempts, unplaced = _from_download(folder, name, download, files)
+                source, attempts, unplaced = _from_download(ledger, download, files)
             else:
                 source, (attempts, unplaced) = "the exchange", exchange.inbound(folder, name)
             summary = Summary(source, unplaced=unplaced)
@@ -76,7 +81,7 @@ def collect(folder: ClassFolder, name: str, download: Path | None = None) -> Sum
 
 
 def _from_download(
-    folder: ClassFolder, name: str, download: Path, files: contextlib.ExitStack
+    ledger: Ledger, download: Path, files: contextlib.ExitStack
 ) -> tuple[str, list[Attempt], list[str]]:
     if not download.exists():
         raise Refusal(f"{download} does not exist.")
@@ -85,10 +90,8 @@ def _from_download(
     else:
         archive = files.enter_context(zipfile.ZipFile(download))
         entries, links = downloads.in_zip(archive, download.name), []
-    with folder.gradebook() as book:
-        known = [student.id for student in book.students]
     kind, attempts, rest = lms.attempts(
-        entries, [name, *folder.notebooks(name)], folder.timezone, known
+        entries, [ledger.name, *ledger.release.notebooks], ledger.folder.timezone, ledger.names
     )
     if not attempts:
         raise Refusal(f"{download} holds no notebooks that are named for a student.")
@@ -114,8 +117,9 @@ def _stage(attempt: Attempt, place: Path, summary: Summary) -> Path:
             summary.unplaced.append(f"{entry.path}: {error.strerror}")
     if attempt.time:
         (place / "timestamp.txt").write_text(f"{attempt.time:%Y-%m-%d %H:%M:%S.%f} UTC")
-    digest = results.digest([digests, attempt.order])
-    Origin(digest, attempt.order, attempt.late, attempt.return_to).save(place)
+    Origin(digest([digests, attempt.order]), attempt.order, attempt.late, attempt.return_to).save(
+        place
+    )
     return place
 
 
@@ -144,12 +148,8 @@ def _unpack(file: Path, place: Path, summary: Summary, student: str) -> None:
 
 def _require_this_assignment(folder: ClassFolder, name: str, staged: list[Path]) -> None:
     """The download of another assignment would push aside everyone's work on this one."""
-    released = {
-        assignment: [
-            read_cells(path.read_bytes()) for path in folder.notebooks(assignment).values()
-        ]
-        for assignment in folder.assignments("release")
-    }
+    releases = filter(None, (snapshots.stored(folder, other) for other in snapshots.names(folder)))
+    released = {release.name: list(release.notebooks.values()) for release in releases}
     files = (file for place in staged for file in place.rglob("*.ipynb") if file.is_file())
     votes: Counter[str] = Counter()
     for file in islice((file for file in files if file.stat().st_size <= MAX_NOTEBOOK_BYTES), 20):

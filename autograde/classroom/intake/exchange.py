@@ -13,7 +13,7 @@ from autograde.classroom.folder import ClassFolder
 from autograde.classroom.intake import downloads
 from autograde.classroom.intake.lms import Attempt
 from autograde.errors import Refusal
-from autograde.grading.model import MAX_SUBMISSION_BYTES
+from autograde.grading.job import MAX_SUBMISSION_BYTES
 
 QUIET = logging.Logger("exchange", logging.CRITICAL)
 
@@ -28,6 +28,10 @@ def publish(
         kind(coursedir=coursedir, config=folder.config, log=QUIET, **options).start()
     except ExchangeError as error:
         raise Refusal(f"The exchange refused: {error}") from None
+
+
+def has(folder: ClassFolder, name: str) -> bool:
+    return folder.exchange is not None and (folder.exchange / "outbound" / name).exists()
 
 
 def inbound(folder: ClassFolder, name: str) -> tuple[list[Attempt], list[str]]:

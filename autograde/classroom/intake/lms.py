@@ -8,11 +8,11 @@ from datetime import UTC, datetime
 from pathlib import PurePosixPath
 from zoneinfo import ZoneInfo
 
+from autograde.assignment.cells import is_notebook
 from autograde.classroom.folder import simplify
 from autograde.classroom.intake.downloads import Entry
 from autograde.classroom.marks.deadlines import to_utc
 from autograde.errors import Refusal
-from autograde.grading.model import is_notebook
 
 PATTERNS = {
     "Moodle": r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)",

@@ -1,5 +1,6 @@
 """Where a submission came from: `collected.json`, in its folder."""
 
+import glob
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,7 +28,8 @@ def load(folder: ClassFolder, assignment: str, student: str) -> Origin:
 
 def is_moodle_id(folder: ClassFolder, student: str) -> bool:
     """Moodle gives a new id for each assignment, so an old one is no one who is missing."""
-    return any(load(folder, name, student).return_to for name in folder.assignments("release"))
+    places = folder.path("submitted", "*", glob.escape(student))
+    return any(read(Path(place)).return_to for place in glob.glob(str(places)))  # noqa: PTH207
 
 
 def read(submission: Path) -> Origin:

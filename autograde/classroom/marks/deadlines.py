@@ -1,36 +1,15 @@
-"""Deadlines in the class's time zone, extensions, and the late policy."""
+"""Times as they are typed and shown, in the class's time zone."""
 
-import math
 import re
 import warnings
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 from dateutil import parser
-from nbgrader.plugins import LateSubmissionPlugin
 from nbgrader.utils import parse_utc
-from traitlets import Float
 
 from autograde.classroom.folder import ClassFolder
 from autograde.errors import Refusal
-
-DAY = 86_400
-
-
-class DailyPenalty(LateSubmissionPlugin):  # type: ignore[misc]
-    percent_per_day = Float(0, min=0, max=100, help="Of the score, for each day begun.").tag(
-        config=True
-    )
-    grace_minutes = Float(15, min=0, help="Work this late counts as on time.").tag(config=True)
-
-    def late_submission_penalty(
-        self, student_id: str, score: float, total_seconds_late: float
-    ) -> float:
-        if total_seconds_late <= 60 * self.grace_minutes:
-            return 0
-        return float(
-            score * min(1, math.ceil(total_seconds_late / DAY) * self.percent_per_day / 100)
-        )
 
 
 def to_utc(moment: datetime, zone: ZoneInfo) -> datetime:
@@ -73,21 +52,3 @@ def handed_in(folder: ClassFolder, assignment: str, student: str) -> datetime | 
         return parse(text, folder.timezone if folder.settings.timezone else ZoneInfo("UTC"))
     except (OSError, ValueError, OverflowError, Refusal):
         return None
-
-
-def extend(folder: ClassFolder, assignment: str, student: str, until: str) -> str:
-    """Move one student's deadline, whether or not they have handed in."""
-    folder.require("release", assignment)
-    moment = parse(until, folder.timezone)
-    with folder.locked(), folder.gradebook() as gradebook:
-        due = gradebook.find_assignment(assignment).duedate
-        if due is None:
-            raise Refusal(f"{assignment} has no deadline. Set one with `release --due`.")
-        if moment < due:
-            raise Refusal(f"That is before the class's deadline, {show(due, folder.timezone)}.")
-        known = student in {*folder.students(assignment), *(one.id for one in gradebook.students)}
-        gradebook.update_or_create_student(student)
-        with warnings.catch_warnings(action="ignore"):  # SQLAlchemy's, about nbgrader's own code
-            gradebook.update_or_create_submission(assignment, student, extension=moment - due)
-    check = "" if known else " That id is new to this class, so check its spelling."
-    return f"{student} has until {show(moment, folder.timezone)}.{check}"

@@ -5,9 +5,9 @@ import io
 import re
 from pathlib import Path
 
+from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder, simplify, write
-from autograde.classroom.marks import standing as marks
-from autograde.classroom.marks.standing import Mark, Record
+from autograde.classroom.marks.standing import Mark, Standing, outstanding
 from autograde.classroom.publish.rosters import KINDS, Roster
 from autograde.errors import Refusal
 from course.data.tables import NUMBER, fold
@@ -31,15 +31,16 @@ def export(
         raise Refusal(f"The grades are CSV, so give --to a name that ends in .csv, not {to.name}.")
     if kind == "csv" and roster_file and to.resolve() == roster_file.resolve():
         raise Refusal(f"That would replace {to.name}. To fill it in, give --format.")
-    with marks.read(folder, name) as records:
-        if not records:
+    with snapshots.opened(folder, name, only_reading=True) as ledger:
+        standings = ledger.everyone()
+        if not standings:
             raise Refusal(f"No one has handed in {name}. Run `bayes-course collect {name}` first.")
         lines = []
         if roster_file:
             roster = Roster(roster_file, list(KINDS) if kind == "csv" else [kind])
-            handed_in = [record for record in records if record.status != "missing"]
+            handed_in = [standing for standing in standings if standing.status != "missing"]
             strangers = roster.match(handed_in)
-            absent = [person for person in roster.people if not person.record]
+            absent = [person for person in roster.people if not person.standing]
             sides = {
                 "In the roster, with no submission": [f"{p.id} {p.name}".strip() for p in absent],
                 "Submitted, but not in the roster": [
@@ -51,16 +52,16 @@ def export(
                 for side, names in sides.items()
                 if names
             ]
-            blank = [Mark(m.notebook, m.name, m.label, m.points) for m in records[0].marks]
-            records = handed_in
+            blank = [Mark(m.notebook, m.name, m.label, m.points) for m in standings[0].marks]
+            standings = handed_in
             if kind == "csv":
-                records = handed_in + [Record(p.id, p.name, "missing", blank) for p in absent]
+                standings = handed_in + [Standing(p.id, p.name, "missing", blank) for p in absent]
         if kind == "csv":
-            write(to, _own_csv(records))
+            write(to, _own_csv(standings))
         else:
-            lines = _fill(roster, name, column, records) + lines
+            lines = _fill(roster, name, column, standings) + lines
             write(to, roster.as_bytes())
-    return [f"Wrote {to}", *lines, *marks.outstanding(records)]
+    return [f"Wrote {to}", *lines, *outstanding(standings)]
 
 
 def _number(value: float | None) -> str:
@@ -72,23 +73,23 @@ def _text(value: str) -> str:
     return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
 
 
-def _own_csv(records: list[Record]) -> bytes:
+def _own_csv(standings: list[Standing]) -> bytes:
     text = io.StringIO()
     writer = csv.writer(text)
-    questions = [_text(mark.label) for mark in records[0].marks]
+    questions = [_text(mark.label) for mark in standings[0].marks]
     writer.writerow(
         ["student_id", "score", "max_score", "status", "name", "late_penalty", *questions]
     )
-    for r in records:
+    for r in standings:
         penalty = None if r.score is None else r.penalty
         row = [_text(r.student), _number(r.score), _number(r.max_score), r.status, _text(r.name)]
         writer.writerow([*row, _number(penalty), *(_number(mark.score) for mark in r.marks)])
     return text.getvalue().encode(errors="replace")
 
 
-def _fill(roster: Roster, name: str, title: str, records: list[Record]) -> list[str]:
+def _fill(roster: Roster, name: str, title: str, standings: list[Standing]) -> list[str]:
     """Put each score in its person's row, as a share of what the LMS says the work is worth."""
-    if not any(person.record for person in roster.people):
+    if not any(person.standing for person in roster.people):
         raise Refusal(
             f"No one in {roster.table.path.name} has handed in {name}. Is it the right file?"
         )
@@ -102,15 +103,15 @@ def _fill(roster: Roster, name: str, title: str, records: list[Record]) -> list[
     else:
         column = list(map(fold, roster.table.header)).index("grade")
         totals = [roster.cell(row, "Maximum Grade") for row in roster.rows]
-    total, ours = next(iter(totals), "").strip(), records[0].max_score
+    total, ours = next(iter(totals), "").strip(), standings[0].max_score
     theirs = (float(total.replace(",", ".")) if NUMBER.fullmatch(total) else 0) or ours
     scale = theirs / ours if ours else 1
     filled, excused = 0, []
     for person in roster.people:
         if fold(person.row[column]) in ("ex", "n/a"):
-            excused += [person.id] * bool(person.record)
-        elif person.record and person.record.score is not None:
-            person.row[column] = _number(person.record.score * scale).replace(
+            excused += [person.id] * bool(person.standing)
+        elif person.standing and person.standing.score is not None:
+            person.row[column] = _number(person.standing.score * scale).replace(
                 ".", "," if "," in total else "."
             )
             filled += 1

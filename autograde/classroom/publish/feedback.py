@@ -6,45 +6,50 @@ from typing import Any
 
 from markupsafe import Markup
 
-from autograde.classroom import results
+from autograde.assignment.digests import digest
+from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder, write
-from autograde.classroom.marks.standing import Record
+from autograde.classroom.marks.standing import Standing
+from autograde.grading.notebook import students_view
 from autograde.grading.sanitizing import markdown_html
 from autograde.templates import render
 
 
-def as_run(folder: ClassFolder, assignment: str, notebook: str, record: Record) -> bytes | None:
+def as_run(
+    folder: ClassFolder, assignment: str, student: str, notebook: str, ran: dict[str, str]
+) -> bytes | None:
     """The graded notebook, unless something else has rewritten it: that may show hidden tests."""
-    file = folder.path("autograded", assignment, record.student) / f"{notebook}.ipynb"
+    file = folder.path("autograded", assignment, student) / f"{notebook}.ipynb"
     content = file.read_bytes() if file.exists() else b""
-    return content if results.digest(content) == record.ran.get(notebook) else None
+    return content if digest(content) == ran.get(notebook) else None
 
 
-def page(folder: ClassFolder, assignment: str, notebook: str, record: Record) -> str:
-    content = as_run(folder, assignment, notebook, record)
+def page(folder: ClassFolder, assignment: str, notebook: str, standing: Standing) -> str:
+    content = as_run(folder, assignment, standing.student, notebook, standing.ran)
     cells = [_shown(cell) for cell in json.loads(content)["cells"]] if content else []
     return render(
         "feedback.html",
         assignment=assignment,
-        record=record,
-        marks={mark.name: mark for mark in record.marks if mark.notebook == notebook},
+        standing=standing,
+        marks={mark.name: mark for mark in standing.marks if mark.notebook == notebook},
         comments={
-            name: text for (where, name), text in record.comments.items() if where == notebook
+            key.partition("/")[2]: text
+            for key, text in standing.comments.items()
+            if key.startswith(f"{notebook}/")
         },
         cells=cells,
     )
 
 
 def _shown(cell: dict[str, Any]) -> dict[str, Any]:
-    metadata, source = cell["metadata"], "".join(cell["source"])
-    secret = "shown_to_student" in metadata
+    metadata, (source, outputs) = cell["metadata"], students_view(cell)
     return {
         "name": metadata.get("nbgrader", {}).get("grade_id", ""),
         "is_answer": metadata.get("nbgrader", {}).get("solution", False),
         "html": Markup(markdown_html(source)) if cell["cell_type"] == "markdown" else None,
-        "source": metadata.get("shown_to_student", source),
-        "secret": secret,
-        "outputs": [] if secret else [_output(output) for output in cell.get("outputs", [])],
+        "source": source,
+        "left_out": outputs != cell.get("outputs", []),
+        "outputs": list(map(_output, outputs)),
     }
 
 
@@ -62,11 +67,19 @@ def _output(output: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def save(folder: ClassFolder, assignment: str, notebooks: list[str], record: Record) -> None:
-    target = folder.path("feedback", assignment, record.student)
+def save(folder: ClassFolder, assignment: str, notebooks: list[str], standing: Standing) -> None:
+    target = folder.path("feedback", assignment, standing.student)
     for notebook in notebooks:
-        write(target / f"{notebook}.html", page(folder, assignment, notebook, record))
-    copy_stamps(folder.path("submitted", assignment, record.student), target)
+        write(target / f"{notebook}.html", page(folder, assignment, notebook, standing))
+    copy_stamps(folder.path("submitted", assignment, standing.student), target)
+
+
+def write_pages(folder: ClassFolder, name: str, students: list[str]) -> list[str]:
+    with snapshots.opened(folder, name) as ledger:
+        chosen = [standing for standing in ledger.everyone() if standing.student in students]
+        for standing in chosen:
+            save(folder, name, list(ledger.release.notebooks), standing)
+    return [f"Wrote feedback for {len(chosen)}."]
 
 
 def copy_stamps(submitted: Path, target: Path) -> None:

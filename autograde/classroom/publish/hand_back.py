@@ -3,30 +3,34 @@
 import io
 import zipfile
 
+from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder, write
 from autograde.classroom.intake import origin
 from autograde.classroom.intake.exchange import publish
-from autograde.classroom.marks import standing as marks
+from autograde.classroom.marks.standing import outstanding
 from autograde.classroom.publish import feedback
 from autograde.errors import Refusal
 
 
 def hand_back(folder: ClassFolder, name: str) -> list[str]:
-    with marks.read(folder, name) as records:
-        ready = [record for record in records if record.status not in ("missing", "ungraded")]
+    with snapshots.opened(folder, name) as ledger:
+        standings = ledger.everyone()
+        ready = [
+            standing for standing in standings if standing.status not in ("missing", "ungraded")
+        ]
         if not ready:
             raise Refusal(f"Nothing of {name} is graded yet. Run `bayes-course grade {name}`.")
-        notebooks = list(folder.notebooks(name))
+        notebooks = list(ledger.release.notebooks)
         by_exchange, content = set(), io.BytesIO()
         with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            for record in ready:
-                feedback.save(folder, name, notebooks, record)
-                pages = folder.path("feedback", name, record.student)
+            for standing in ready:
+                feedback.save(folder, name, notebooks, standing)
+                pages = folder.path("feedback", name, standing.student)
                 if folder.exchange and (pages / "submission_secret.txt").exists():
-                    by_exchange.add(record.student)
-                    publish(folder, name, "ReleaseFeedback", student=record.student)
+                    by_exchange.add(standing.student)
+                    publish(folder, name, "ReleaseFeedback", student=standing.student)
                     continue
-                place = origin.load(folder, name, record.student).return_to or record.student
+                place = origin.load(folder, name, standing.student).return_to or standing.student
                 for notebook in notebooks:
                     archive.write(pages / f"{notebook}.html", f"{place}/{notebook}.html")
         lines = [f"Feedback for {len(by_exchange)} is on the exchange."] * bool(by_exchange)
@@ -34,4 +38,4 @@ def hand_back(folder: ClassFolder, name: str) -> list[str]:
             target = folder.root / "returned" / f"{name}.zip"
             write(target, content.getvalue())
             lines.append(f"Feedback for {len(ready) - len(by_exchange)} is in {target}")
-    return lines + marks.outstanding(records)
+    return lines + outstanding(standings)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder, write
-from autograde.classroom.marks import standing as marks
-from autograde.classroom.marks.standing import Mark, Record
+from autograde.classroom.marks.standing import Mark, Standing
 from autograde.errors import Refusal
 from autograde.templates import render
 
@@ -17,26 +17,29 @@ NOT_MISCONCEPTIONS = (None, "not_attempted", "stopped")
 
 
 def report(folder: ClassFolder, name: str) -> Path:
-    with marks.read(folder, name) as records:
-        scored = [record for record in records if record.score is not None]
+    with snapshots.opened(folder, name, only_reading=True) as ledger:
+        standings = ledger.everyone()
+        scored = [standing for standing in standings if standing.score is not None]
         if not scored:
             raise Refusal(f"Nothing of {name} is graded yet. Run `bayes-course grade {name}`.")
-        scores, total = [record.score or 0 for record in scored], scored[0].max_score
+        scores, total = [standing.score or 0 for standing in scored], scored[0].max_score
         tenths = Counter(min(int(10 * score / (total or 1)), 9) for score in scores)
         target = folder.root / "reports" / f"{name}.html"
         page = render(
             "report.html",
             assignment=name,
             course=folder.coursedir.course_id,
-            records=records,
-            statuses=Counter(record.status for record in records),
+            standings=standings,
+            statuses=Counter(standing.status for standing in standings),
             total=total,
             median=statistics.median(scores),
             mean=statistics.mean(scores),
             histogram=[tenths[tenth] for tenth in range(10)],
-            questions=list(map(_question, zip(*(record.marks for record in scored), strict=True))),
+            questions=list(
+                map(_question, zip(*(standing.marks for standing in scored), strict=True))
+            ),
             mistakes=_mistakes(scored),
-            feedback=lambda record: _link(folder, name, record, target),
+            feedback=lambda standing: _link(folder, name, standing, target),
         )
         write(target, page)
     return target
@@ -54,16 +57,16 @@ def _question(answers: tuple[Mark, ...]) -> dict[str, Any]:
     }
 
 
-def _mistakes(records: list[Record]) -> list[tuple[Mark, list[Record]]]:
+def _mistakes(standings: list[Standing]) -> list[tuple[Mark, list[Standing]]]:
     """Each diagnosed mistake and who made it, the commonest first."""
-    found: dict[tuple[str, str | None], tuple[Mark, list[Record]]] = {}
-    for record in records:
-        for mark in record.marks:
+    found: dict[tuple[str, str | None], tuple[Mark, list[Standing]]] = {}
+    for standing in standings:
+        for mark in standing.marks:
             if mark.mistake not in NOT_MISCONCEPTIONS:
-                found.setdefault((mark.label, mark.mistake), (mark, []))[1].append(record)
+                found.setdefault((mark.label, mark.mistake), (mark, []))[1].append(standing)
     return sorted(found.values(), key=lambda item: -len(item[1]))
 
 
-def _link(folder: ClassFolder, name: str, record: Record, page: Path) -> str:
-    file = folder.path("feedback", name, record.student) / f"{record.marks[0].notebook}.html"
+def _link(folder: ClassFolder, name: str, standing: Standing, page: Path) -> str:
+    file = folder.path("feedback", name, standing.student) / f"{standing.marks[0].notebook}.html"
     return quote(Path(os.path.relpath(file, page.parent)).as_posix(), errors="replace")

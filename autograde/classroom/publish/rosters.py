@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograde.classroom.folder import simplify
-from autograde.classroom.marks.standing import Record
+from autograde.classroom.marks.standing import Standing
 from autograde.errors import Refusal
 from course.data.tables import Table, fold, read_table
 
@@ -28,7 +28,7 @@ class Person:
     id: str
     name: str
     row: list[str]
-    record: Record | None = None
+    standing: Standing | None = None
 
 
 class Roster:
@@ -60,16 +60,16 @@ class Roster:
         header = list(map(fold, self.table.header))
         return next((row[header.index(fold(t))].strip() for t in titles if fold(t) in header), "")
 
-    def match(self, records: list[Record]) -> list[Record]:
-        """Give each person their record, and return the records that are no one's.
+    def match(self, standings: list[Standing]) -> list[Standing]:
+        """Give each person their standing, and return the standings that are no one's.
 
-        Surer keys go first, and a key that two people or two records share matches neither.
+        Surer keys go first, and a key that two people or two standings share matches neither.
         """
 
         def ids(person: Person) -> list[str]:
             return [person.id, *(self.cell(person.row, title) for title in OTHER_IDS)]
 
-        left = list(records)
+        left = list(standings)
         for theirs, ours in (
             (lambda p: [p.id], lambda r: r.student),
             (ids, lambda r: r.student),
@@ -80,15 +80,15 @@ class Roster:
             for person in self.people:
                 for key in set(theirs(person)):
                     people[key].append(person)
-            for record in left:
-                students[ours(record)].append(record)
+            for standing in left:
+                students[ours(standing)].append(standing)
             left = []
             for key, group in students.items():
-                if key and len(group) == len(people[key]) == 1 and not people[key][0].record:
-                    people[key][0].record = group[0]
+                if key and len(group) == len(people[key]) == 1 and not people[key][0].standing:
+                    people[key][0].standing = group[0]
                 else:
                     left += group
-        unmatched = "".join(p.id + p.name for p in self.people if not p.record)
+        unmatched = "".join(p.id + p.name for p in self.people if not p.standing)
         if left and re.search("[\udc80-\udcff]", unmatched):
             raise Refusal(
                 f"{self.table.path.name} has accents that cannot be read. Save it as CSV UTF-8."

@@ -2,10 +2,12 @@
 
 import builtins
 import contextlib
+import copy
 import getpass
 import importlib
 import inspect
 import numbers
+import os
 import pkgutil
 import random
 import signal
@@ -27,6 +29,7 @@ from traitlets.config import Config
 
 import autograde
 import course
+from autograde.assignment.declarations import unpack
 from autograde.checker.observe import MISSING, Request, observe
 from autograde.grading.execution import stan_builds
 from autograde.grading.execution.outputs import Outputs, Stream, png
@@ -44,6 +47,7 @@ plt.show()
 del plt
 """
 outputs = Outputs()
+held: dict[int, tuple[dict[str, Any], Path]] = {}
 
 
 class CellTimeout(KeyboardInterrupt):
@@ -68,6 +72,7 @@ class _Hook(DisplayHook):
 
 class Shell(InteractiveShell):
     test_files: set[str] = set()  # noqa: RUF012  # the names under which test cells were compiled
+    folder: Path
     in_test = False
     failure: dict[str, Any] | None = None
 
@@ -159,10 +164,13 @@ def _write_stderr(text: str) -> None:
         shell.failure = shell.failure or {"ename": "stderr", "evalue": text[:2000]}
 
 
+def add_files(files: dict[str, bytes]) -> None:
+    unpack(files, _shell().folder)
+
+
 def start(files: dict[str, bytes]) -> None:
-    for name, content in files.items():
-        Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_bytes(content)
+    _shell().folder = Path.cwd()
+    add_files(files)
     sys.path.insert(0, str(Path.cwd()))
     sys.stdout = Stream(lambda text: outputs.write("stdout", text))
     sys.stderr = Stream(_write_stderr)
@@ -219,3 +227,21 @@ def _credit(value: Any) -> bool | float | None:
 
 def observe_answer(name: str, request: Request) -> dict[str, Any]:
     return vars(observe(_shell().user_ns.get(name, MISSING), request))
+
+
+def hold(key: int, used_by_functions: frozenset[str]) -> None:
+    """Keep the variables as they are now, whatever later cells rebind or change in place."""
+    variables = dict(_shell().user_ns)
+    for name in used_by_functions & variables.keys():
+        if isinstance(variables[name], list | dict | set) or hasattr(variables[name], "ndim"):
+            with contextlib.suppress(Exception):
+                variables[name] = copy.copy(variables[name])
+    held[key] = variables, Path.cwd()
+
+
+def observe_held(key: int, name: str, request: Request) -> dict[str, Any]:
+    variables, folder = held[key]
+    _shell().user_ns.clear()  # the same dict, since it is the functions' globals
+    _shell().user_ns.update(variables)
+    os.chdir(folder)
+    return observe_answer(name, request)

@@ -13,6 +13,7 @@ from typing import Any
 from autograde.grading.execution.sandbox import zygote
 from autograde.grading.execution.sandbox.box import Box, Lost
 from autograde.grading.execution.sandbox.policy import Policy
+from autograde.grading.job import Assignment
 from course.stan import compiler, toolchain
 from course.stan.source import is_shipped
 from course.stan.toolchain import Toolchain, ToolchainError
@@ -35,12 +36,15 @@ def delegate() -> None:
 
 
 class Builds:
-    def __init__(self, folder: Path, memory_mb: int, confined: bool) -> None:
+    def __init__(self, folder: Path, assignment: Assignment) -> None:
+        self.is_authors, limits = assignment.is_authors, assignment.limits
         self.folder, self.done = folder, dict[str, tuple[Path, Path] | str]()
         with contextlib.suppress(OSError):  # made now, to be readable if Stan is installed later
             toolchain.home().mkdir(parents=True, exist_ok=True)
         own = (tools.cmdstan for tools in toolchain.available() if tools.prefix is None)
-        self.policy = Policy(memory_mb, confined, read=(toolchain.home(), folder, *own))
+        self.policy = Policy(
+            limits.memory_mb, limits.confined, read=(toolchain.home(), folder, *own)
+        )
 
     def __call__(self, text: Any) -> tuple[Path, Path] | str:
         """The CmdStan and the compiled program, or why there is none."""
@@ -55,7 +59,9 @@ class Builds:
         return self.done[text]
 
     def _build(self, text: str) -> tuple[Path, Path] | str:
-        if is_shipped(text):  # ours, so the user's cache can hold it for the whole class
+        if is_shipped(text) or self.is_authors(
+            text
+        ):  # so the user's cache can hold it for the whole class
             cmdstan, stan_file = compiler.build(text)
             copy = shutil.copytree(stan_file.parent, self.folder / stan_file.parent.name)
             return cmdstan, copy / stan_file.name

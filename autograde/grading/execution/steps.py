@@ -14,6 +14,7 @@ class Step:
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
     replayed: bool = True  # whether later steps may depend on what it did
+    needs: "Step | None" = None  # an earlier step without which this one means nothing
     done: bool = False
     result: Any = None
     lost: str = ""
@@ -22,26 +23,35 @@ class Step:
 def run(steps: list[Step], new_box: Callable[[], Box], seconds: float) -> None:
     """Fill in each step's `result`, or why it was `lost`."""
     skipped: set[Step] = set()
-    for _ in range(MAX_RESTARTS + 1):
-        if all(step.done for step in steps):
-            return
+    while not all(step.done for step in steps):
         with new_box() as box:
+            killer = _run_until_lost([s for s in steps if s not in skipped], box, seconds)
+        if killer:
+            skipped.add(killer)
+        if sum(step.replayed for step in skipped) > MAX_RESTARTS:
             for step in steps:
-                if step in skipped or (step.done and not step.replayed):
-                    continue
-                try:
-                    result = box.call(step.function, *step.arguments, seconds=seconds)
-                    if _out_of_memory(result):  # what it took may still be held
-                        raise Lost(f"used more than {box.policy.memory_mb} MB of memory")
-                except Lost as lost:
+                if not step.done and not step.needs:
+                    step.lost = f"was not run, because {MAX_RESTARTS} cells had to be stopped"
+                    step.done = True
                     skipped.add(step)
-                    step.lost, step.done = "" if step.done else str(lost), True
-                    break
-                if not step.done:
-                    step.result, step.done = result, True
+
+
+def _run_until_lost(steps: list[Step], box: Box, seconds: float) -> Step | None:
     for step in steps:
+        if step.needs and step.needs.lost:
+            step.lost, step.done = step.needs.lost, True
+        if step.done and not step.replayed:
+            continue
+        try:
+            result = box.call(step.function, *step.arguments, seconds=seconds)
+            if _out_of_memory(result):  # what it took may still be held
+                raise Lost(f"used more than {box.policy.memory_mb} MB of memory")
+        except Lost as lost:
+            step.lost, step.done = "" if step.done else str(lost), True
+            return step
         if not step.done:
-            step.lost = f"was not run, because {MAX_RESTARTS} cells before it had to be stopped"
+            step.result, step.done = result, True
+    return None
 
 
 def _out_of_memory(result: Any) -> bool:

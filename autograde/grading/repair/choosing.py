@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from autograde.grading.model import Assignment, Submission, is_notebook
-from autograde.grading.reading import Unreadable, read_cells
+from autograde.assignment.cells import Cell, Unreadable, is_notebook, read_cells
+from autograde.grading.job import Submission
 from autograde.grading.repair.matching import resemblance
 from autograde.grading.repair.rebuild import Repaired, repair
 
@@ -18,8 +18,10 @@ class Candidate:
     repaired: Repaired
 
 
-def choose(assignment: Assignment, submission: Submission) -> tuple[dict[str, Repaired], list[str]]:
-    """The repaired work for each notebook that has some, and what else deserves a look.
+def choose(
+    notebooks: dict[str, list[Cell]], submission: Submission
+) -> tuple[dict[str, Repaired], list[str]]:
+    """The repaired work for each released notebook, and what else deserves a look.
 
     Raises Unreadable if work may be in a file that cannot be read.
     """
@@ -33,28 +35,27 @@ def choose(assignment: Assignment, submission: Submission) -> tuple[dict[str, Re
         except Unreadable as error:
             faults.append(f"{file} {error}")
             continue
-        likeness = {
-            name: resemblance(cells, released) for name, released in assignment.notebooks.items()
-        }
+        likeness = {name: resemblance(cells, released) for name, released in notebooks.items()}
         name = max(
             likeness, key=lambda name: sum(likeness[name]) + BELONGS * (file == f"{name}.ipynb")
         )
         if max(likeness[name]) < BELONGS:
             strangers.append(f"{file} is not this assignment's notebook")
         else:
-            repaired = repair(cells, assignment.notebooks[name])
+            repaired = repair(cells, notebooks[name])
             candidates.setdefault(name, []).append(Candidate(file, likeness[name][0], repaired))
 
     chosen = {name: _best(name, found) for name, found in candidates.items()}
-    all_worked = all(name in chosen and chosen[name].answers for name in assignment.notebooks)
+    all_worked = all(name in chosen and chosen[name].answers for name in notebooks)
     if not chosen or (faults and not all_worked):
         others = ", ".join(PurePosixPath(file).name for file in list(submission.files)[:5])
         nothing = f"there is no notebook, only {others}" if others else "there is no notebook"
         raise Unreadable("; ".join(faults + strangers) or nothing)
-    missing = [
-        f"{name}.ipynb was not handed in" for name in assignment.notebooks if name not in chosen
-    ]
-    return chosen, flags + [f"{text}." for text in faults + missing + strangers * (not all_worked)]
+    missing = [f"{name}.ipynb was not handed in" for name in notebooks if name not in chosen]
+    flags += [f"{text}." for text in faults + missing + ([] if all_worked else strangers)]
+    blank = {name: notebooks[name] for name in notebooks if name not in chosen}
+    chosen |= {name: Repaired(repair(cells, cells).cells) for name, cells in blank.items()}
+    return {name: chosen[name] for name in notebooks}, flags
 
 
 def _best(name: str, found: list[Candidate]) -> Repaired:

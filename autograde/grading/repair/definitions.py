@@ -7,8 +7,8 @@ name really is missing, so a notebook that works from top to bottom behaves as i
 import ast
 import textwrap
 
-from autograde.grading.model import Cell
-from autograde.grading.names import Names, names, parse
+from autograde.assignment.cells import Cell
+from autograde.assignment.names import Names, names, parse
 
 MAX_BORROWED = 50
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)

@@ -3,8 +3,8 @@
 import ast
 from itertools import groupby
 
-from autograde.grading.model import Cell
-from autograde.grading.names import names, parse
+from autograde.assignment.cells import Cell
+from autograde.assignment.names import names, parse
 
 
 def squeeze(source: str) -> str:

@@ -3,8 +3,8 @@
 import dataclasses
 from dataclasses import dataclass, field
 
-from autograde.grading.model import Cell
-from autograde.grading.names import additions, names
+from autograde.assignment.cells import Cell
+from autograde.assignment.names import additions, names
 from autograde.grading.repair.definitions import borrow
 from autograde.grading.repair.matching import answer_names, match, squeeze, untouched
 from autograde.grading.repair.splits import rejoin
@@ -21,7 +21,7 @@ class Repaired:
 
 
 def _own(cell: Cell) -> Cell:
-    return Cell(cell.kind, cell.source, attachments=cell.attachments)
+    return Cell(cell.kind, cell.source, attachments=cell.attachments, may_raise=cell.may_raise)
 
 
 def repair(submitted: list[Cell], released: list[Cell]) -> Repaired:

@@ -5,8 +5,8 @@ import dataclasses
 import re
 import textwrap
 
-from autograde.grading.model import Cell
-from autograde.grading.names import parse
+from autograde.assignment.cells import Cell
+from autograde.assignment.names import parse
 
 LONGEST_SPLIT = 8  # pieces
 

@@ -1,0 +1,52 @@
+"""Finding an exercise by its id: beside the notebook, or else among the shipped assignments."""
+
+import difflib
+import functools
+from pathlib import Path
+
+from autograde.assignment import declarations
+from autograde.assignment.declarations import Declared
+from autograde.assignment.parts import find_parts
+from course.files import shipped
+
+
+class UnknownExercise(LookupError):
+    pass
+
+
+@functools.cache
+def assignments() -> dict[str, list[str]]:
+    """Each shipped assignment with the ids of its exercises, in course order."""
+    found = {}
+    for folder in sorted(shipped("solutions").glob("*/")):
+        cells = (cell for part in find_parts(folder).values() for cell in part)
+        found[folder.name] = [name for cell in cells for name in cell.checks]
+    return {assignment: names for assignment, names in found.items() if names}
+
+
+@functools.cache
+def source(assignment: str) -> str:
+    return declarations.source_in(shipped("solutions") / assignment)
+
+
+def of(assignment: str) -> Declared:
+    return declarations.load(source(assignment), shipped("solutions") / assignment)
+
+
+def home_of(name: str, own: list[str]) -> str:
+    """The shipped assignment that has this exercise. `own` are other ids to suggest."""
+    for assignment, names in assignments().items():
+        if name in names:
+            return assignment
+    known = [*own, *(known for names in assignments().values() for known in names)]
+    advice = f"One of your instructor's own needs their {declarations.FILE} beside the notebook."
+    if guess := difflib.get_close_matches(name, known, n=1):
+        advice = f"Did you mean {guess[0]}?"
+    raise UnknownExercise(f"There is no exercise called {name!r}. {advice}")
+
+
+def locate(name: str, folder: Path) -> Declared:
+    """The declarations that hold this exercise, for a notebook in this folder."""
+    text = declarations.source_in(folder)
+    own = declarations.load(text, folder) if text else Declared({}, False, {})
+    return own if name in own.exercises else of(home_of(name, list(own.exercises)))

@@ -1,0 +1,41 @@
+"""Which notebooks in a folder make up the assignment, and which are copies or scratch."""
+
+import re
+from pathlib import Path
+
+from autograde.assignment.cells import Cell, Unreadable, read_cells
+from autograde.errors import Refusal
+
+
+def find_parts(folder: Path, strict: bool = False) -> dict[str, list[Cell]]:
+    """The one with the folder's name, and each other one that has questions of its own.
+
+    With `strict`, a notebook that may or may not belong is refused, and not passed over.
+    """
+    parts: dict[str, list[Cell]] = {}
+    files = (file for file in folder.glob("*.ipynb") if not file.name.startswith("."))
+    for file in sorted(files, key=lambda f: (f.stem != folder.name, len(f.name), f.name)):
+        try:
+            cells = read_cells(file.read_bytes())
+        except Unreadable as error:
+            if strict:
+                raise Refusal(f"{file.name} {error}. Mend it or move it away.") from None
+            continue
+        original = next((name for name in parts if _is_copy(file.stem, cells, name, parts)), None)
+        if original is None and (file.stem == folder.name or any(c.is_scored for c in cells)):
+            parts[file.stem] = cells
+        elif strict and original not in (None, folder.name) and "-Copy" not in file.stem:
+            raise Refusal(
+                f"{original}.ipynb and {file.name} have the same questions. Move one of them away."
+            )
+    return dict(sorted(parts.items()))
+
+
+def _is_copy(name: str, cells: list[Cell], other: str, parts: dict[str, list[Cell]]) -> bool:
+    if re.fullmatch(rf"{re.escape(other)}(-Copy\d+)+", name):
+        return True
+    if {c for cell in cells for c in cell.checks} & {c for o in parts[other] for c in o.checks}:
+        return True
+    questions = {(cell.name, cell.source) for cell in cells if cell.is_scored}
+    shared = questions & {(cell.name, cell.source) for cell in parts[other]}
+    return 2 * len(shared) > len(questions)

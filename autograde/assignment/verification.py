@@ -1,0 +1,145 @@
+"""Trying a release as students and the grader will meet it, before anyone gets it."""
+
+import dataclasses
+import json
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from autograde.assignment.cells import Cell, read_cells
+from autograde.assignment.declarations import FILE, Declarations, blaming
+from autograde.assignment.snapshot import Release
+from autograde.checker import Choice, Exercise, plain, withheld
+from autograde.checker.exercise import SELF_CHECK_SEED, working_in
+from autograde.checker.observe import Observation, observe
+from autograde.checker.verdict import Verdict
+from autograde.errors import Refusal
+
+if TYPE_CHECKING:
+    from autograde.grading.result import Graded
+
+Grader = Callable[[dict[str, bytes]], "Graded"]  # of a hand-in's files
+MAGIC = re.compile(r"^[ \t]*(%%stan|%check|%hint|%solution|%progress)\b", re.MULTILINE)
+SETUP = re.compile(r"^%(re)?load_ext +autograde\b", re.MULTILINE)
+
+
+def verify(release: Release, seed: Callable[[str], int], grade: Grader) -> None:
+    """Raises a Refusal that names the cell and the cause."""
+    for cells in release.notebooks.values():
+        _layout(cells)
+    for name in release.checks:
+        exercise = release.exercise(name)
+        with blaming(f"the declaration of {name}"), working_in(exercise.folder):
+            varies = exercise.runs_source or exercise.request(SELF_CHECK_SEED).cases
+            for one in (SELF_CHECK_SEED, seed(name)) if varies else (SELF_CHECK_SEED,):
+                _declaration(exercise, one)
+            _self_check(release, exercise)
+    _solution(grade({file: worked(release, file) for file in release.solutions}))
+    _blank(grade({file: release.handout[file] for file in release.solutions}))
+
+
+def worked(release: Release, file: str) -> bytes:
+    """The student's copy, with the solution's answers typed in."""
+    answers = {cell.name: cell.source for cell in read_cells(release.solutions[file])}
+    notebook = json.loads(release.handout[file])
+    for cell in notebook["cells"]:
+        if (label := cell["metadata"].get("nbgrader", {})).get("solution"):
+            cell["source"] = answers[label["grade_id"]]
+    return json.dumps(notebook).encode()
+
+
+def _layout(cells: list[Cell]) -> None:
+    loaded = False
+    for cell in (cell for cell in cells if cell.kind == "code"):
+        source = cell.full_source or cell.source
+        loaded = loaded or bool(SETUP.search(cell.source))
+        magics = MAGIC.findall(source)
+        if magics and not loaded:
+            raise Refusal(
+                f"{cell.label} uses {magics[0]} with no setup cell above it. Start the notebook "
+                "with a cell that holds `%load_ext autograde`."
+            )
+        if magics.count("%check") > len(cell.checks):
+            raise Refusal(
+                f"{cell.label} has a %check that is not scored. Put it on a line of its own in an "
+                "Autograder tests cell."
+            )
+
+
+def _declaration(exercise: Exercise, seed: int) -> None:
+    if isinstance(exercise, Choice) and not exercise.check(exercise.right.upper()).passed:
+        raise Refusal(f'{exercise.id} has no right letter. Its answer cell should be like x = "b".')
+    if why := exercise.unsound(seed):
+        raise Refusal(f"the reference of {exercise.id} {why}.")
+    # All are run before any is judged, since judging one runs the others.
+    wrong = [
+        (m.name, _run(exercise, f"mistake {m.name}", m.wrong, seed)) for m in exercise.mistakes
+    ]
+    for what, written in _right_answers(exercise).items():
+        seen = dataclasses.replace(_run(exercise, what, written, seed), borrowed="")
+        if not (verdict := exercise.judge(seen, seed)).passed:
+            raise Refusal(f"the {what} of {exercise.id} fails. {verdict.in_full}")
+    for name, seen in wrong:
+        if exercise.judge(dataclasses.replace(seen, borrowed=""), seed).passed:
+            raise Refusal(
+                f"the mistake {name} of {exercise.id} passes. Choose cases on which it shows, or a "
+                "tighter comparison."
+            )
+
+
+def _right_answers(exercise: Exercise) -> dict[str, Any]:
+    reference = dict(zip(["reference"], exercise.right_answers(), strict=False))
+    others = enumerate(exercise.other_answers, 1)
+    return reference | {f"other answer {number}": written for number, written in others}
+
+
+def _run(exercise: Exercise, what: str, written: Any, seed: int) -> Observation:
+    """Through JSON, as in grading."""
+    with blaming(f"the {what} of {exercise.id}"):
+        seen = observe(exercise.answer(written), exercise.request(seed))
+    if seen.stop:
+        why = seen.error or "It does not take the arguments of the cases."
+        raise Refusal(f"the {what} of {exercise.id} does not run. {why}")
+    return Observation(**plain.loads(plain.dumps(vars(seen))))
+
+
+def _self_check(release: Release, exercise: Exercise) -> None:
+    """With nothing but the files that students get, `%check` must accept the reference."""
+    name = exercise.id
+    for written in exercise.right_answers()[:1]:
+        verdict = Verdict("passed", "")
+        if release.withheld:
+            outline = plain.loads(release.handout[withheld.FILE])[name]
+            verdict = withheld.check(name, exercise.answer(written), outline)
+        elif FILE in release.handout and release.declaring(name) is release.declarations[0]:
+            theirs = Declarations(release.handout[FILE].decode(), release.files).load()
+            verdict = theirs.exercises[name].check(exercise.answer(written))
+        if verdict.state not in ("passed", "recorded") and verdict.mistake != "uses_reference":
+            raise Refusal(f"in the students' copy, %check {name} fails. {verdict.in_full}")
+
+
+def _require_graded(which: str, graded: "Graded") -> None:
+    if graded.result.status != "graded":
+        raise Refusal(f"the {which} could not be graded. {' '.join(graded.result.flags)}")
+
+
+def _solution(graded: "Graded") -> None:
+    _require_graded("solution", graded)
+    for cell, error in graded.errors:
+        raise Refusal(f"in the students' copy, even when solved, {cell.label} stops with {error}")
+    for key, question in graded.result.questions.items():
+        if key in graded.causes and (graded.causes[key] or question.score != question.points):
+            raise Refusal(f"the solution fails {question.name}. {graded.causes[key]}")
+
+
+def _blank(graded: "Graded") -> None:
+    _require_graded("blank copy", graded)
+    for cell, error in graded.errors:
+        if not cell.is_answer and not error.startswith("NotImplementedError"):
+            raise Refusal(
+                f"in the students' copy, {cell.label} stops with {error.rstrip('.')}. A given "
+                "cell has to run before the answers are written."
+            )
+    for question in graded.result.questions.values():
+        if question.score:
+            raise Refusal(f"the blank copy earns marks for {question.name}.")

@@ -1,0 +1,1 @@
+"""What is wrong with an answer when no declared mistake matches it."""

@@ -1,0 +1,88 @@
+"""The gradebook's own rows for an assignment's notebooks and cells."""
+
+import json
+from typing import Any
+
+from nbformat import from_dict
+from nbgrader import api
+from nbgrader.utils import compute_checksum
+
+from autograde.assignment.cells import Cell
+from autograde.assignment.snapshot import Release
+from autograde.errors import Refusal
+
+
+def find(book: api.Gradebook, name: str) -> Any:
+    return book.db.query(api.Assignment).filter_by(name=name).one_or_none()
+
+
+def sources(assignment: Any) -> dict[str, dict[str, str]]:
+    """Each notebook's labelled cells, with the hidden tests that only the gradebook has."""
+    return {
+        notebook.name: {cell.name: cell.source for cell in notebook.source_cells}
+        for notebook in assignment.notebooks
+    }
+
+
+def register(book: api.Gradebook, release: Release) -> Any:
+    """Make the rows describe the release, without committing.
+
+    nbgrader's own step refuses to add or remove a question once work is in.
+    """
+    db = book.db
+    if (assignment := find(book, release.name)) is None:
+        db.add(assignment := api.Assignment(release.name, course_id=book.course_id))
+    notebooks = {notebook.name: notebook for notebook in assignment.notebooks}
+    for name, cells in release.notebooks.items():
+        if (notebook := notebooks.pop(name, None)) is None:
+            db.add(notebook := api.Notebook(name=name, assignment=assignment))
+        metadata = json.loads(release.handout[f"{name}.ipynb"])["metadata"]
+        notebook.kernelspec = json.dumps(metadata.get("kernelspec", {}))
+        _set_cells(db, notebook, cells, release.sources[name])
+    for notebook in notebooks.values():
+        _set_cells(db, notebook, [], {})
+        for row in (*notebook.submissions, notebook):
+            db.delete(row)
+    db.flush()
+    db.expire_all()
+    return assignment
+
+
+def _set_cells(db: Any, notebook: Any, cells: list[Cell], full: dict[str, str]) -> None:
+    def scored(label: str) -> dict[str, dict[str, Any]]:
+        chosen = (cell for cell in cells if cell.nbgrader.get(label))
+        return {cell.name: {"max_score": cell.points, "cell_type": cell.kind} for cell in chosen}
+
+    labelled = {cell.name: _source(cell, full[cell.name]) for cell in cells if cell.name in full}
+    for kind, present, wanted in (
+        (api.GradeCell, notebook.grade_cells, scored("grade")),
+        (api.TaskCell, notebook.task_cells, scored("task")),
+        (api.SolutionCell, notebook.solution_cells, {c.name: {} for c in cells if c.is_answer}),
+        (api.SourceCell, list(notebook.source_cells), labelled),
+    ):
+        rows = {row.name: row for row in present}
+        for name, values in wanted.items():
+            if (row := rows.pop(name, None)) is None:
+                db.add(row := kind(name=name, notebook=notebook))
+            for column, value in values.items():
+                setattr(row, column, value)
+        for row in rows.values():
+            _remove(db, row)
+
+
+def _source(cell: Cell, source: str) -> dict[str, Any]:
+    columns = {"cell_type": cell.kind, "source": source}
+    checksum = compute_checksum(from_dict(columns | {"metadata": {"nbgrader": cell.nbgrader}}))
+    return columns | {"locked": cell.is_locked, "checksum": checksum}
+
+
+def _remove(db: Any, cell: Any) -> None:
+    grades, comments = getattr(cell, "grades", None) or [], getattr(cell, "comments", None) or []
+    marked = any(grade.manual_score is not None or grade.extra_credit for grade in grades)
+    if marked or any(comment.manual_comment for comment in comments):
+        raise Refusal(
+            f"The cell {cell.name} has a marker's marks or comments, which removing or renaming it "
+            "would lose. Keep it, with 0 points if it should not count."
+        )
+    for row in (*grades, *comments, cell):
+        db.delete(row)

@@ -1,0 +1,37 @@
+"""A release as the grader takes it, with this class's seeds and limits."""
+
+import json
+
+from nbgrader.preprocessors import Execute
+
+from autograde.assignment.snapshot import Release
+from autograde.classroom.folder import ClassFolder
+from autograde.errors import Refusal
+from autograde.grading.execution.sandbox.policy import Policy
+from autograde.grading.job import Assignment, Check, Limits
+
+NO_LIMIT = 86_400
+
+
+def for_grading(folder: ClassFolder, release: Release, confined: bool) -> Assignment:
+    exposed = [p for p in Policy(0).readable() if folder.root.resolve().is_relative_to(p)]
+    if confined and exposed:
+        raise Refusal(f"Student code may read {exposed[0]}, so move the class folder out of it.")
+    for notebook in release.notebooks:
+        metadata = json.loads(release.handout[f"{notebook}.ipynb"])["metadata"]
+        if (language := metadata.get("kernelspec", {}).get("language", "python")) != "python":
+            raise Refusal(f"{notebook}.ipynb is in {language}. Only Python is graded here.")
+    timeout = Execute(config=folder.config).timeout
+    return Assignment(
+        release.notebooks,
+        {
+            name: Check(name, release.declaring(name), folder.seed(release.name, name))
+            for name in release.checks
+        },
+        release.files,
+        release.hidden_files,
+        frozenset(folder.config.Autograde.get("exclude_overwriting", {}).get(release.name, [])),
+        Limits(
+            timeout if timeout and timeout > 0 else NO_LIMIT, folder.settings.memory_mb, confined
+        ),
+    )

@@ -1,0 +1,93 @@
+"""One student's record for one assignment. Every score that anyone sees follows from it."""
+
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from autograde.grading.result import Result
+
+UNKNOWN = ""  # in place of an answer's digest
+
+
+@dataclass(frozen=True)
+class HandMark:
+    score: float | None = None
+    extra: float | None = None  # extra credit, which may go beyond the question's points
+    comment: str | None = None
+    in_doubt: bool = False  # the gradebook has a score, yet asks for a marker
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A student's scores at one moment."""
+
+    status: str
+    total: float | None
+    out_of: float
+    scores: dict[str, float | None]
+    penalty: float
+
+
+@dataclass
+class Record:
+    result: Result = field(default_factory=lambda: Result("ungraded"))
+    submission: str = ""  # digests of what the result came from
+    release: str = ""
+    limits: str = ""
+    ran: dict[str, str] = field(default_factory=dict)  # and of the notebooks as they were run
+    # By cell, then by the digest of the answer that each was given for. None is ever dropped.
+    by_hand: dict[str, dict[str, HandMark]] = field(default_factory=dict)
+    until: datetime | None = None  # an extension, in UTC
+    reported: Tally | None = None  # what the last grading said
+
+    def _answer(self, key: str) -> str:
+        return self.result.answers.get(key, UNKNOWN)
+
+    def hand_mark(self, key: str) -> HandMark:
+        """The one for the present answer, with no more than the question is now worth."""
+        mark = self.by_hand.get(key, {}).get(self._answer(key), HandMark())
+        if mark.score is None or key not in self.result.questions:
+            return mark
+        return replace(mark, score=min(mark.score, self.result.questions[key].points))
+
+    def set_aside(self, key: str) -> float | None:
+        """The score given for another answer, if the present one has none."""
+        if self.hand_mark(key).score is not None:
+            return None
+        scores = (mark.score for mark in reversed(self.by_hand.get(key, {}).values()))
+        return next((score for score in scores if score is not None), None)
+
+    def take_in(self, key: str, entered: HandMark) -> None:
+        """Note whatever a marker has changed in the gradebook, which shows the present answer."""
+        shown = vars(self.hand_mark(key))
+        if changes := {
+            name: value for name, value in vars(entered).items() if value != shown[name]
+        }:
+            marks = self.by_hand.setdefault(key, {})
+            marks[self._answer(key)] = replace(marks.pop(self._answer(key), HandMark()), **changes)
+
+    def tie_marks_to(self, answers: dict[str, str]) -> None:
+        """The answers are the same ones, known from now on by these digests."""
+        for key, marks in self.by_hand.items():
+            if key in answers and self._answer(key) in marks:
+                marks[answers[key]] = marks.pop(self._answer(key))
+        self.result = replace(self.result, answers=answers)
+
+    def why_grade(self, submission: str, release: str, limits: str) -> list[str]:
+        """What has changed that may change the result."""
+        reasons = {
+            "new work was handed in": submission != self.submission,
+            "the assignment was released again": release != self.release,
+            "the limits changed": limits != self.limits and self.result.hit_a_limit,
+        }
+        found = [words for words, applies in reasons.items() if applies]
+        return ["it was graded"] if self.result.status == "ungraded" else found
+
+    def regrade(self, result: Result, submission: str, release: str, limits: str) -> None:
+        if submission == self.submission and self.result.answers:
+            self.tie_marks_to(result.answers)
+        self.result, self.submission, self.release, self.limits = (
+            result,
+            submission,
+            release,
+            limits,
+        )

@@ -1,0 +1,99 @@
+"""Running a repaired notebook in the sandbox, and what came of each cell."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from autograde.assignment.cells import CHECK_LINE, Cell
+from autograde.assignment.names import names
+from autograde.checker.verdict import Verdict
+from autograde.grading.execution import shell
+from autograde.grading.execution.sandbox.box import Box
+from autograde.grading.execution.steps import Step, run
+from autograde.grading.job import Assignment
+from autograde.grading.judging import verdicts
+from autograde.grading.sanitizing import safe_outputs
+
+GRACE_SECONDS = 2  # after a cell is interrupted, before its process is ended
+
+
+@dataclass(frozen=True)
+class Outcome:
+    cell: Cell
+    source: str  # as it was run
+    outputs: list[dict[str, Any]] = field(default_factory=list)
+    error: str = ""  # "Name: message"
+    lost: str = ""  # why its process had to be ended
+    credit: Any = None  # the value of a test's last expression
+    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    near_hidden_tests: bool = False  # it is one, or ran after one
+    given_inputs: frozenset[str] = frozenset()  # its checks that use inputs of grading's own
+
+
+def run_notebook(
+    cells: list[Cell], assignment: Assignment, files: dict[str, bytes], new_box: Callable[[], Box]
+) -> list[Outcome]:
+    """Functions are called only after the last cell, so no output can repeat what they got.
+
+    Each is called among the notebook's variables as they were at its check.
+    """
+    seconds = assignment.limits.cell_seconds
+    hidden_from = next((i for i, cell in enumerate(cells) if cell.hides_tests), len(cells))
+    setup = Step(shell.start, (files,))
+    steps, calls = [setup], []
+    ran: dict[int, Step] = {}
+    observed: dict[tuple[int, str], Step] = {}
+    used_by_functions: set[str] = set()
+    for position, cell in enumerate(cells):
+        if position == hidden_from and assignment.hidden_files:
+            steps.append(Step(shell.add_files, (assignment.hidden_files,)))
+        source = cell.full_source or cell.source
+        source = CHECK_LINE.sub("", source) if cell.checks else source
+        if cell.kind == "code" and source.strip():
+            used_by_functions |= names(source).needs_later
+            ran[position] = Step(shell.run_cell, (source, cell.is_test, seconds))
+            steps.append(ran[position])
+        for name in cell.checks:
+            check = assignment.checks[name]
+            request = check.exercise.request(check.seed)
+            if request.cases:
+                steps.append(Step(shell.hold, (position, frozenset(used_by_functions))))
+                step = Step(shell.observe_held, (position, name, request), False, steps[-1])
+                calls.append(step)
+            else:
+                steps.append(step := Step(shell.observe_answer, (name, request), replayed=False))
+            observed[position, name] = step
+    run(steps + calls, new_box, seconds + GRACE_SECONDS)
+    if setup.lost:
+        raise OSError("the submission's files could not be copied into the sandbox")
+
+    judged = verdicts(observed, assignment, new_box)
+    outcomes = []
+    for position, cell in enumerate(cells):
+        reply = ran[position].result if position in ran else None
+        reply = reply if isinstance(reply, dict) else {}
+        outcomes.append(
+            Outcome(
+                cell,
+                cell.full_source or cell.source,
+                safe_outputs(reply.get("outputs")),
+                _error(reply.get("failure")),
+                ran[position].lost if position in ran else "",
+                reply.get("credit"),
+                {name: judged[position, name] for name in cell.checks},
+                position >= hidden_from,
+                frozenset(
+                    name
+                    for name in cell.checks
+                    if observed[position, name].needs
+                    or assignment.checks[name].exercise.runs_source
+                ),
+            )
+        )
+    return outcomes
+
+
+def _error(failure: Any) -> str:
+    if not isinstance(failure, dict):
+        return ""
+    return f"{failure.get('ename')}: {failure.get('evalue')}".strip()

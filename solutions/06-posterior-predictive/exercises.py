@@ -1,0 +1,512 @@
+"""Lesson 06: posterior and prior predictive distributions, and what plugging in loses."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy import stats
+
+import course
+from autograde.checker import Case, Challenge, Choice, Function, Mistake, Sampler, Value, close
+from course import binomial, data, gamma, grid, predictive
+from course.require import Array
+from course.widgets import predictions
+
+LESSON = True
+
+
+def posteriors(rng: np.random.Generator) -> Iterator[Case]:
+    """Densities that vanish at both ends, where the sum and the trapezoid rule agree."""
+    yield {"theta": np.linspace(0, 1, 5), "density": np.array([0, 2.5, 1, 0.5, 0]), "n": 2}
+    for low, high, points, n in ((0, 1, 201, rng.integers(5, 15)), (0.3, 0.9, 81, 30)):
+        theta, t = np.linspace(low, high, points), np.linspace(0, 1, points)
+        heights = t ** rng.uniform(2, 3) * (1 - t) ** rng.uniform(5, 8)
+        yield {"theta": theta, "density": grid.normalize(heights, theta[1] - low), "n": int(n)}
+
+
+def theta_samples(rng: np.random.Generator) -> Iterator[Case]:
+    """After a short case, one value of theta shows the noise and two values show the pairing.
+
+    With only two values, an answer that picks one draw at random can still be recognised.
+    """
+    single = np.full(3000, round(rng.uniform(0.55, 0.7), 2))
+    two = rng.uniform([0.1, 0.55], [0.25, 0.8]).round(2)
+    for theta_draws, n in (
+        (rng.uniform(0.05, 0.9, 4).round(2), 20),
+        (single, int(rng.integers(3, 6))),
+        (rng.permutation(np.repeat(two, [2200, 1800])), int(rng.integers(80, 150))),
+    ):
+        yield {"theta_draws": theta_draws, "n": n, "rng": rng.spawn(1)[0]}
+
+
+def counts_by_theta(counts: Array, case: Case) -> dict[str, Array]:
+    theta = case["theta_draws"]
+    return {f"the counts for θ = {value:g}": counts[theta == value] for value in np.unique(theta)}
+
+
+def dozen_or_more(distribution: Any) -> float:
+    return float(distribution.sf(11))
+
+
+def handedness() -> tuple[float, float]:
+    return binomial.update(1, 10, 7, 50)
+
+
+def demands(rng: np.random.Generator) -> Iterator[Case]:
+    """No level is met exactly, so that rounding cannot decide the answer."""
+    for level in (0.8, 0.7):  # an interpolated quantile falls below the answer, then above it
+        few = np.array([2, 3, 3, 5, 6, 9, 14]) + rng.integers(0, 5)
+        yield {"counts": rng.permutation(few), "level": level}
+    yield {"counts": rng.poisson(rng.uniform(20, 40), 999), "level": 0.95}
+    yield {"counts": rng.negative_binomial(3, 0.02, 2001), "level": float(rng.choice([0.6, 0.9]))}
+
+
+def gamma_pairs(rng: np.random.Generator) -> Iterator[Case]:
+    """Draws along a ridge, as in the gamma model's posterior."""
+    for size, mean_wait in ((3, 0.5), (4000, rng.uniform(0.2, 0.4)), (3000, rng.uniform(4, 9))):
+        alpha = 0.5 + rng.gamma(2, 3, size)
+        beta = alpha / mean_wait * rng.lognormal(0, 0.5, size)
+        yield {"alpha_draws": alpha.round(2), "beta_draws": beta.round(3), "rng": rng.spawn(1)[0]}
+
+
+def waits_and_pairing(waits: Array, case: Case) -> dict[str, Array]:
+    means = case["alpha_draws"] / case["beta_draws"]
+    return {"the waits": waits, "each wait divided by its own α / β": waits / means}
+
+
+def seedling_rate() -> tuple[float, float]:
+    """The shape and rate of the gamma posterior."""
+    counts = data.load("fir")["count"]
+    return 2 + counts.sum(), 1 + len(counts)
+
+
+def seedling_total(shape: float, rate: float, plots: int = 100, mass: float = 0.9) -> Array:
+    """A Poisson count whose mean has a gamma distribution is negative binomial."""
+    return np.array(stats.nbinom.interval(mass, shape, rate / (rate + plots)))
+
+
+PLUG_IN = (
+    "You plugged in the posterior mean as if it were the truth, which makes the prediction too "
+    "narrow. Every plausible value of the parameter should have its say."
+)
+ONE_THETA = (
+    "All your counts come from one value of θ, so they leave out the uncertainty about it. Each "
+    "count needs its own draw."
+)
+NO_NOISE = (
+    "You used the *expected* count for each draw of the parameter. Real counts scatter around "
+    "that, so draw them from the likelihood."
+)
+
+
+# Right answers as students might write them.
+def predictive_on_grid__other(theta: Any, density: Any, n: int) -> Any:
+    return [
+        math.comb(n, x) * np.trapezoid(theta**x * (1 - theta) ** (n - x) * density, theta)
+        for x in range(n + 1)
+    ]
+
+
+def predictive_on_grid__matrix(theta: Any, density: Any, n: int) -> Any:
+    totals = stats.binom.pmf(np.arange(n + 1)[:, None], n, theta) @ density
+    return totals / totals.sum()
+
+
+def predictive_draws__other(theta_draws: Any, n: int, rng: np.random.Generator) -> Any:
+    return [int(np.sum(rng.random(n) < theta)) for theta in theta_draws]
+
+
+def predictive_draws__own_generator(theta_draws: Any, n: int, rng: np.random.Generator) -> Any:
+    return stats.binom.rvs(n, theta_draws, random_state=7)
+
+
+def dozen_left_handers__other() -> Any:
+    return course.predictive.beta_binomial(50, 8, 53)[12:].sum()
+
+
+def dozen_left_handers__typed() -> Any:
+    return 0.07
+
+
+def desks_needed__other(counts: Any, level: float) -> Any:
+    return sorted(counts)[math.ceil(level * len(counts)) - 1]
+
+
+def desks_needed__cumulative(counts: Any, level: float) -> Any:
+    return np.argmax(np.bincount(counts).cumsum() / len(counts) >= level)
+
+
+def predictive_waits__other(alpha_draws: Any, beta_draws: Any, rng: np.random.Generator) -> Any:
+    return [rng.standard_gamma(a) / b for a, b in zip(alpha_draws, beta_draws, strict=True)]
+
+
+def predictive_waits__inverse_cdf(alpha: Any, beta: Any, rng: np.random.Generator) -> Any:
+    return stats.gamma.ppf(rng.random(len(alpha)), alpha, scale=1 / beta)
+
+
+def seedling_total_interval__other() -> Any:
+    rng = np.random.default_rng(4)
+    rates = rng.gamma(109, 1 / 51, (20_000, 1))
+    return np.percentile(rng.poisson(rates, (20_000, 100)).sum(axis=1), [5, 95])
+
+
+EXERCISES = [
+    Function(
+        "predictive_on_grid",
+        reference=predictive.from_grid,
+        cases=posteriors,
+        compare=close(rtol=0.002),
+        plot_against="count",
+        other_answers=[predictive_on_grid__other, predictive_on_grid__matrix],
+        hints=[
+            "Each grid point is a candidate, whose probability is its density times the step.",
+            "For one count `x`, `stats.binom.pmf(x, n, theta)` is its chance under every "
+            "candidate. Take the weighted sum, and repeat for `x` from 0 to `n`.",
+        ],
+        explanation="This is lesson 4 again: we form the joint distribution of θ and the new "
+        "count, and integrate θ out as a nuisance.",
+        mistakes=[
+            Mistake(
+                "plug_in",
+                lambda theta, p, n: predictive.plug_in(n, theta @ p / p.sum()),
+                PLUG_IN,
+            ),
+            Mistake(
+                "step_left_out",
+                lambda theta, p, n: predictive.from_grid(theta, p, n) / (theta[1] - theta[0]),
+                "Your probabilities do not add up to 1. The weight of a grid point is its density "
+                "*times the step*.",
+            ),
+            Mistake(
+                "last_count_dropped",
+                lambda *case: predictive.from_grid(*case)[:-1],
+                "One count is missing. `range(n)` stops before `n`, yet all `n` people could be "
+                "left-handed.",
+            ),
+            Mistake(
+                "posterior_ignored",
+                lambda theta, p, n: stats.binom.pmf(np.arange(n + 1)[:, None], n, theta).mean(1),
+                "You gave every grid point the same weight. Weight each by its posterior "
+                "probability.",
+            ),
+        ],
+    ),
+    Sampler(
+        "predictive_draws",
+        reference=predictive.draws,
+        cases=theta_samples,
+        features=counts_by_theta,
+        other_answers=[predictive_draws__other, predictive_draws__own_generator],
+        hints=[
+            "Given θ, what is the distribution of the number of left-handers among `n` people?",
+            "`rng.binomial(n, p)` accepts an array for `p`, and draws once for each entry.",
+        ],
+        explanation="The draws of θ carry what we do not know about the population, and the "
+        "binomial adds the luck of who turns up. Together they do the integral.",
+        mistakes=[
+            Mistake("plug_in", lambda t, n, rng: rng.binomial(n, t.mean(), len(t)), PLUG_IN),
+            Mistake("one_theta", lambda t, n, rng: rng.binomial(n, t.min(), len(t)), ONE_THETA),
+            Mistake("one_theta", lambda t, n, rng: rng.binomial(n, t.max(), len(t)), ONE_THETA),
+            Mistake("no_sampling_noise", lambda t, n, rng: n * t, NO_NOISE),
+            Mistake("no_sampling_noise", lambda t, n, rng: np.round(n * t), NO_NOISE),
+            Mistake("no_sampling_noise", lambda t, n, rng: np.floor(n * t), NO_NOISE),
+            Mistake(
+                "not_paired",
+                lambda t, n, rng: rng.binomial(n, rng.permutation(t)),
+                "Your counts are right as a whole, but they do not line up with `theta_draws`. "
+                "Count `i` must come from draw `i`, so do not resample, shuffle or sort.",
+            ),
+            Mistake(
+                "prior_for_posterior",
+                lambda t, n, rng: rng.binomial(n, rng.beta(1, 10, len(t))),
+                "You drew θ from the prior, which ignores the data. Use the draws you are given.",
+            ),
+            Mistake(
+                "draws_ignored",
+                lambda t, n, rng: rng.binomial(n, rng.beta(*handedness(), len(t))),
+                "You drew new values of θ from the lesson's posterior. That step is already "
+                "done: use `theta_draws`.",
+            ),
+            Mistake(
+                "class_size_assumed",
+                lambda t, n, rng: rng.binomial(50, t),
+                "Your counts are for 50 people. Use the `n` that you are given.",
+            ),
+        ],
+    ),
+    Value(
+        "dozen_left_handers",
+        reference=lambda: dozen_or_more(stats.betabinom(50, *handedness())),
+        compare=close(atol=0.0045),
+        other_answers=[dozen_left_handers__other, dozen_left_handers__typed],
+        hints=[
+            "`counts` holds draws of the very quantity in question.",
+            "Find the share of them that qualify. Does a class with exactly 12?",
+        ],
+        explanation="About one class in 14. Classes with exactly 12 make up over a third of that, "
+        "so `>` in place of `>=` would be a large error.",
+        mistakes=[
+            Mistake(
+                "boundary_left_out",
+                lambda: stats.betabinom.sf(12, 50, *handedness()),
+                "This is the probability of *more than* 12. *At least* 12 includes 12 itself.",
+            ),
+            Mistake(
+                "plug_in",
+                lambda: dozen_or_more(stats.binom(50, stats.beta.mean(*handedness()))),
+                PLUG_IN,
+            ),
+            Mistake("no_sampling_noise", lambda: stats.beta.sf(12 / 50, *handedness()), NO_NOISE),
+            Mistake(
+                "prior_for_posterior",
+                lambda: dozen_or_more(stats.betabinom(50, 1, 10)),
+                "This is what the prior predicts. Use the posterior, which has seen the data.",
+            ),
+            Mistake(
+                "wrong_tail",
+                lambda: stats.betabinom.cdf(11, 50, *handedness()),
+                "This is the probability of fewer than 12.",
+            ),
+        ],
+    ),
+    Choice(
+        "endless_survey",
+        hints=[
+            "The predictive variance has two parts. What does a huge survey do to each?",
+            "In the explorer, keep the new group at 50 and raise the survey as far as it goes.",
+        ],
+        explanation="The posterior shrinks to a point, so ignorance goes and chance remains. In "
+        "that limit the plug-in is right.",
+        mistakes=[
+            Mistake(
+                "chance_forgotten",
+                "a",
+                "θ would be known. But you know that a coin is fair, and still cannot say how "
+                "many heads 50 tosses will give.",
+            ),
+            Mistake(
+                "ignorance_forgotten",
+                "b",
+                "Nearly half of the present variance comes from not knowing θ. What would the "
+                "survey do to that part?",
+            ),
+            Mistake(
+                "no_sampling_noise",
+                "c",
+                "50 θ is the *expected* count. The count in a real class scatters around it.",
+            ),
+        ],
+    ),
+    Function(
+        "desks_needed",
+        reference=predictive.capacity,
+        cases=demands,
+        other_answers=[desks_needed__other, desks_needed__cumulative],
+        hints=[
+            "`k` desks are enough for a class whose count is `k` or less. In what share of the "
+            "draws is that so?",
+            "Start at 0 and add desks until that share reaches `level`.",
+        ],
+        explanation="This is a quantile of the predictive, taken without interpolating: "
+        '`np.quantile(counts, level, method="inverted_cdf")` gives the same.',
+        mistakes=[
+            Mistake(
+                "interpolated",
+                np.quantile,
+                "`np.quantile` interpolates between draws by default, and so can order part of a "
+                "desk. Find the smallest whole number that is enough.",
+            ),
+            *(
+                Mistake(
+                    "quantile_rounded",
+                    lambda counts, level, whole=whole: whole(np.quantile(counts, level)),
+                    "Rounding an interpolated quantile is close, but can miss by a desk or more. "
+                    "Test whole numbers directly: in what share of the draws is each enough?",
+                )
+                for whole in (np.floor, np.round, np.ceil)
+            ),
+            Mistake(
+                "one_to_spare",
+                lambda counts, level: predictive.capacity(counts, level) + 1,
+                "This is one desk too many. A class with exactly as many left-handers as desks "
+                "has enough.",
+            ),
+            Mistake(
+                "two_tails",
+                lambda counts, level: predictive.capacity(counts, (1 + level) / 2),
+                "This is the top of an equal-tailed interval. Having too many desks is no "
+                "failure, so all the risk belongs in one tail.",
+            ),
+            Mistake(
+                "wrong_tail",
+                lambda counts, level: predictive.capacity(counts, 1 - level),
+                "That many desks are *too few* in about the share `level` of the draws.",
+            ),
+        ],
+    ),
+    Sampler(
+        "predictive_waits",
+        reference=gamma.predictive_draws,
+        cases=gamma_pairs,
+        features=waits_and_pairing,
+        other_answers=[predictive_waits__other, predictive_waits__inverse_cdf],
+        hints=[
+            "The likelihood is now a gamma distribution, so draw from that with `rng.gamma`.",
+            "It takes arrays for both arguments, and its second is a scale, not a rate.",
+        ],
+        explanation="Only the likelihood has changed. Passing both arrays keeps each shape with "
+        "its own rate.",
+        mistakes=[
+            Mistake(
+                "rate_as_scale",
+                lambda a, b, rng: rng.gamma(a, b),
+                "You gave the rate as NumPy's `scale`. The scale is the reciprocal of the rate.",
+            ),
+            Mistake(
+                "rate_as_loc",
+                lambda a, b, rng: rng.gamma(a) + 1 / b,
+                "After the shape, SciPy's next positional argument is `loc`, which shifts the "
+                "draws sideways. Pass the scale by name, as `scale=...`.",
+            ),
+            Mistake(
+                "plug_in", lambda a, b, rng: rng.gamma(a.mean(), 1 / b.mean(), len(a)), PLUG_IN
+            ),
+            Mistake(
+                "no_sampling_noise",
+                lambda a, b, rng: a / b,
+                "α / β is the *mean* wait for each draw. A single wait scatters around it, so "
+                "draw one from the likelihood.",
+            ),
+            Mistake(
+                "pairs_broken",
+                lambda a, b, rng: rng.gamma(rng.permutation(a), 1 / rng.permutation(b)),
+                "Your shapes and rates are picked separately, which breaks the pairs. Wait `i` "
+                "must use shape `i` and rate `i`.",
+            ),
+        ],
+    ),
+    Choice(
+        "flat_prior_prediction",
+        hints=[
+            "Think of the two steps. How often does step 1 give a θ above 0.9? Near 0.5?",
+            "Simulate it: `course.predictive.draws(rng.beta(1, 1, 100_000), 50, rng)`.",
+        ],
+        explanation="Each count has probability 1/51, so a class of 50 left-handers is as likely "
+        "as a class with 5. A flat prior is not an absence of opinion; here it is a strange one.",
+        mistakes=[
+            Mistake(
+                "plug_in",
+                "b",
+                "That plugs in the prior mean, θ = 0.5. The flat prior finds θ = 0.02 and "
+                "θ = 0.98 just as plausible.",
+            ),
+            Mistake(
+                "posterior_for_prior",
+                "c",
+                "The 7 comes from the data, which the prior predictive has not seen.",
+            ),
+            Mistake(
+                "needs_data",
+                "d",
+                "A prior gives draws of θ, and the likelihood turns each into a count. Neither "
+                "step needs data.",
+            ),
+        ],
+    ),
+    Challenge(
+        "plausible_class_prior",
+        goal=predictions.PLAUSIBLE,
+        hints=[
+            "The mean count is `50 * a / (a + b)`, so `b` should be about eight times `a`.",
+            "Keep that ratio and change the weight. A light prior predicts too many empty "
+            "classes, and a heavy one too few with ten or more.",
+        ],
+        explanation="The teacher never mentioned θ, yet those statements pin down both the prior's "
+        "mean and, roughly, its weight. Asking about data is how priors are found in practice.",
+        mistakes=[
+            Mistake(
+                "flat",
+                {"a": 1, "b": 1},
+                "This prior expects far too many left-handers. Raise `b` to bring the mean down.",
+            ),
+            *(
+                Mistake(
+                    "too_vague",
+                    prior,
+                    "The mean is right, but extreme classes are too common. Raise `a` and `b` "
+                    "together.",
+                )
+                for prior in ({"a": 1, "b": 10}, {"a": 2, "b": 18})
+            ),
+            *(
+                Mistake(
+                    "mean_missed",
+                    {"a": a, "b": b},
+                    "Get the mean count right first. It is `50 * a / (a + b)`, so it depends only "
+                    "on the ratio of `a` to `b`.",
+                )
+                for a, b in ((8, 53), (30, 400), (1, 30), (1, 12), (0.5, 2))
+            ),
+            Mistake(
+                "mean_at_low_end",
+                {"a": 3, "b": 34},
+                "Empty classes are too common, and ten or more too rare. Moving the mean up, "
+                "within its range, helps with both.",
+            ),
+            Mistake(
+                "too_sure",
+                {"a": 40, "b": 360},
+                "Ten or more is too rare under this prior. Make it lighter, or move its mean up.",
+            ),
+        ],
+    ),
+    Value(
+        "seedling_total_interval",
+        reference=lambda: seedling_total(*seedling_rate()),
+        compare=close(atol=2.5),
+        other_answers=[seedling_total_interval__other],
+        hints=[
+            "Step 1: draw rates from the gamma posterior. Remember that NumPy takes a scale.",
+            "Step 2: for each rate, simulate all 100 plots with that rate and add them up. Or use "
+            "the fact that their total is Poisson, with 100 times the mean.",
+        ],
+        explanation="The nursery can expect about 174 to 256 seedlings. Two thirds of the variance "
+        "is doubt about the rate, because we predict 100 plots from only 50.",
+        mistakes=[
+            Mistake(
+                "plug_in",
+                lambda: stats.poisson.interval(0.9, 100 * np.divide(*seedling_rate())),
+                "This is as narrow as if the rate were known. Either you plugged in one rate, or "
+                "you drew a new rate for every plot. Each simulated total needs one draw of the "
+                "rate, shared by all its plots.",
+            ),
+            Mistake(
+                "no_sampling_noise",
+                lambda: stats.gamma.interval(0.9, seedling_rate()[0], 0, 100 / seedling_rate()[1]),
+                NO_NOISE,
+            ),
+            Mistake(
+                "one_plot",
+                lambda: seedling_total(*seedling_rate(), plots=1),
+                "This interval is for one plot. The task asks for the total in 100.",
+            ),
+            Mistake(
+                "one_plot_multiplied",
+                lambda: 100 * seedling_total(*seedling_rate(), plots=1),
+                "You multiplied one plot's count by 100, as if all the plots held the same "
+                "number. They share a rate, but each has its own luck.",
+            ),
+            Mistake(
+                "prior_for_posterior",
+                lambda: seedling_total(2, 1),
+                "This is what the prior predicts. Update it with the 50 counted plots first.",
+            ),
+            Mistake(
+                "tails_of_95",
+                lambda: seedling_total(*seedling_rate(), mass=0.95),
+                "This interval holds 95%. The task asks for 90%.",
+            ),
+        ],
+    ),
+]
