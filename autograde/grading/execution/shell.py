@@ -38,13 +38,14 @@ from autograde.student.magics import StanMagics
 PRELOADED = ["scipy.stats", "pandas", "ipywidgets", "stanli", "arviz_stats.base", "cloudpickle"]
 # Drawing one figure loads the fonts, the inline backend and matplotlib's lazy parts.
 FIRST_FIGURE = """
-import matplotlib.pyplot as plt
-plt.figure(layout="constrained")
-plt.colorbar(plt.pcolormesh([[0, 1], [1, 2]]), label="density")
-plt.contour([[0, 1], [1, 2]])
-plt.legend(plt.plot([0, 1]), ["line"])
-plt.show()
-del plt
+import course, matplotlib.pyplot as plt
+with plt.rc_context(course.plots.style.STYLE):
+    course.plots.curves([0, 1], prior=[0, 1], posterior=[1, 0], xlabel="θ")
+    plt.colorbar(plt.pcolormesh([[0, 1], [1, 2]]), label="density")
+    plt.contour([[0, 1], [1, 2]])
+    plt.show()
+course.data.load("penguins").query("sex == 'male'")
+del course, matplotlib, plt
 """
 outputs = Outputs()
 held: dict[int, tuple[dict[str, Any], Path]] = {}
@@ -140,8 +141,9 @@ def warm_up() -> None:
     for module in pkgutil.iter_modules(course.__path__, "course."):
         importlib.import_module(module.name)
     stan_builds.delegate()
-    shell.run_cell(FIRST_FIGURE)
+    shell.run_cell("import matplotlib.pyplot\nmatplotlib.pyplot.close(matplotlib.pyplot.figure())")
     shell.display_formatter.formatters["image/png"].for_type(Figure, png)
+    shell.run_cell(FIRST_FIGURE)
 
 
 def _no_input(*_: object) -> NoReturn:
