@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test test-stan-mistakes lessons benchmark
+.PHONY: lab test test-hub test-stan-mistakes lessons benchmark
 
 lab: .venv/installed
 	$(BIN)/bayes-course lab $(ARGS)
@@ -14,6 +14,11 @@ test: .venv/installed-dev
 	set -e; for file in solutions/*/exercises.py starter/exercises.py; do $(BIN)/mypy --no-error-summary $$file; done
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n auto --dist loadgroup
+
+# Starts a real JupyterHub, and makes and removes three Unix accounts, so it needs root.
+test-hub: .venv/installed-dev
+	$(if $(filter 0,$(shell id -u)),,sudo --preserve-env env "PATH=$$PATH:/usr/sbin") \
+		$(BIN)/python -B -m pytest -p no:cacheprovider tests/hub/on_a_real_hub.py
 
 # Compiles every declared Stan mistake, which is too slow for `make test`.
 test-stan-mistakes: .venv/installed-dev

@@ -22,24 +22,21 @@ c.GenerateAssignment.preprocessors = [
     "nbgrader.preprocessors.CheckCellMetadata",
 ]
 
-# nbgrader's own commands and formgrader's buttons run our release, grader and feedback page.
+# nbgrader's own commands and formgrader's buttons run ours.
 c.GenerateAssignment.exporter_class = "autograde.classroom.adapter.hooks.Generate"
 c.Autograde.exporter_class = "autograde.classroom.adapter.hooks.Autograde"
 c.GenerateFeedback.exporter_class = "autograde.classroom.adapter.hooks.GenerateFeedback"
+c.ExchangeFactory.release_assignment = "autograde.classroom.adapter.buttons.Release"
+c.ExchangeFactory.collect = "autograde.classroom.adapter.buttons.Collect"
+c.ExchangeFactory.release_feedback = "autograde.classroom.adapter.buttons.ReleaseFeedback"
+c.ExportApp.plugin_class = "autograde.classroom.adapter.buttons.Export"
 c.AssignLatePenalties.plugin_class = "autograde.classroom.adapter.penalty.DailyPenalty"
 
 # A fetched assignment goes in a folder of the class's name, so it never meets the shipped one.
 c.Exchange.path_includes_course = True
 
-hidden = ["@jupyterlab/apputils-extension:announcements", "@jupyter/nbgrader:course-list"]
+extensions = {"autograde.classroom.adapter.server": True}
 if not Path("gradebook.db").exists():  # a student's folder
-    hidden += ["@jupyter/nbgrader:formgrader", "@jupyter/nbgrader:create-assignment"]
-    c.ServerApp.jpserver_extensions = {"nbgrader.server_extensions.formgrader": False}
-
-
-def hide_extensions(handler: object, page: dict[str, list[str]]) -> dict[str, list[str]]:
-    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), *hidden]}
-
-
-c.ServerApp.tornado_settings = {"page_config_hook": hide_extensions}
+    extensions["nbgrader.server_extensions.formgrader"] = False
+c.ServerApp.jpserver_extensions = extensions
 c.ServerApp.allow_root = True  # in a container, root is often the only user

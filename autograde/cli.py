@@ -82,6 +82,17 @@ def init(
 
 
 @app.command()
+def hub(
+    folder: Annotated[Path, typer.Argument(metavar="CLASS_DIR")],
+    exchange: Annotated[Path, typer.Option(help="Where students hand in.")] = Path("/srv/exchange"),
+) -> None:
+    """Set a class up on this machine's JupyterHub. Run it as the administrator."""
+    from autograde.classroom.hub import set_up
+
+    _say(*set_up(folder, exchange))
+
+
+@app.command()
 def new(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """Start an assignment of your own, with one exercise of each kind."""
     from autograde.classroom.setup import new_assignment
@@ -121,12 +132,12 @@ def extend(
 @app.command()
 def collect(
     assignment: Assignment,
-    download: Annotated[Path | None, typer.Argument(metavar="[ZIP_OR_FOLDER]")] = None,
+    download: Annotated[Path | None, typer.Argument(metavar="[ZIP_FOLDER_OR_CSV]")] = None,
 ) -> None:
-    """Bring in submissions from the exchange, or from an LMS download."""
+    """Bring in submissions from the exchange or an LMS download, or their times from a CSV."""
     from autograde.classroom.intake.collect import collect
 
-    _say(*collect(_class(), assignment, download).lines())
+    _say(*collect(_class(), assignment, download))
 
 
 @app.command()

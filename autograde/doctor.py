@@ -10,8 +10,8 @@ from course.files import shipped
 
 SANDBOXES = {
     "full": "student code is fully confined",
-    "partial": "files and the network are confined, but this system refuses user namespaces; "
-    "docs/grading.md says what that leaves open",
+    "partial": "files and the network are confined, but there are no user namespaces or "
+    "libseccomp; docs/grading.md says what that leaves open",
 }
 
 

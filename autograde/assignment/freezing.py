@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,12 +72,12 @@ def freeze(
         ours[f"{handout.GIVEN_CODE}.py"] = code
     if own and not is_withheld and not _is_shipped(name, release.declarations[0]):
         ours[FILE] = handout.self_checks(own, release.declarations[0].load())
-    visible = "\n".join([*(cell.source for cell in cells), *ours.values()])
+    visible = mentions.UNSEEN.sub("", "\n".join([*(cell.source for cell in cells), *ours.values()]))
     if is_withheld:
         ours[withheld.FILE] = _outlines(release, seed)
 
     data = {file: path for file, path in files.items() if not file.endswith(mentions.CODE)}
-    out = mentions.needed_by(visible, files) | mentions.needed_by(_solution_code(release), data)
+    out = mentions.needed_by(visible, files) | mentions.needed_by(_solution_inputs(release), data)
     out |= bare.handout | {file: text.encode() for file, text in ours.items()}
     return with_the_rest(dataclasses.replace(release, handout=out), files)
 
@@ -98,10 +97,10 @@ def _is_shipped(name: str, own: Declarations) -> bool:
     return name in catalog.assignments() and own.source == catalog.source(name) and not own.files
 
 
-def _solution_code(release: Release) -> str:
+def _solution_inputs(release: Release) -> str:
     """Students need the data that the solution reads, even if the task does not name it."""
     cells = (cell for content in release.solutions.values() for cell in read_cells(content))
-    return "\n".join(re.sub("#.*", "", c.source) for c in cells if c.is_answer and c.kind == "code")
+    return "\n".join(mentions.read_by(c.source) for c in cells if c.is_answer and c.kind == "code")
 
 
 def _outlines(release: Release, seed: Callable[[str], int]) -> str:

@@ -1,5 +1,6 @@
 """Which files some text asks for. A file leaves an assignment's folder only if it is named."""
 
+import ast
 import fnmatch
 import re
 from collections.abc import Iterable
@@ -7,8 +8,11 @@ from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 from autograde.assignment.declarations import is_declarations
+from autograde.assignment.names import parse
 
 ANSWER_MARKERS = re.compile(r'BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|"solution":\s*true')
+READS = re.compile(r"(read|load|open|glob|from(txt|file))\w*$")
+UNSEEN = re.compile(r"<!--.*?-->", re.DOTALL)
 CODE = (".py", ".stan", ".ipynb")
 LINKING = (*CODE, ".md", ".html")  # files that may name others in turn
 
@@ -33,6 +37,13 @@ def named_in(text: str, files: Iterable[str]) -> list[str]:
         )
 
     return list(filter(is_named, files))
+
+
+def read_by(code: str) -> str:
+    """The calls in it that open a file for reading. A solution may also write its answers out."""
+    calls = (node for node in ast.walk(parse(code) or ast.Pass()) if isinstance(node, ast.Call))
+    texts = [ast.unparse(call) for call in calls if READS.search(ast.unparse(call.func))]
+    return "\n".join(text for text in texts if not re.search(r"[,=] ?'[wax]b?\+?'", text))
 
 
 def needed_by(text: str, files: dict[str, Path]) -> dict[str, bytes]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from autograde.assignment.cells import Cell, read_cells
 from autograde.assignment.declarations import FILE, Declarations, blaming
 from autograde.assignment.snapshot import Release
-from autograde.checker import Choice, Exercise, plain, withheld
+from autograde.checker import Challenge, Choice, Exercise, plain, withheld
 from autograde.checker.exercise import SELF_CHECK_SEED, working_in
 from autograde.checker.observe import Observation, observe
 from autograde.checker.verdict import Verdict
@@ -27,6 +27,7 @@ def verify(release: Release, seed: Callable[[str], int], grade: Grader) -> None:
     """Raises a Refusal that names the cell and the cause."""
     for cells in release.notebooks.values():
         _layout(cells)
+    _pairing(release)
     for name in release.checks:
         exercise = release.exercise(name)
         with blaming(f"the declaration of {name}"), working_in(exercise.folder):
@@ -66,9 +67,24 @@ def _layout(cells: list[Cell]) -> None:
             )
 
 
+def _pairing(release: Release) -> None:
+    """A cell that was copied and not renamed would mark one question by another's answer."""
+    declared = {name for one in release.declarations for name in one.load().exercises}
+    cells = [cell for cells in release.notebooks.values() for cell in cells]
+    tested = {*release.checks, *(cell.name for cell in cells if cell.is_test)}
+    for cell in cells:
+        if cell.checks and cell.name in declared - set(cell.checks):
+            raise Refusal(f"the test {cell.name} holds %check {cell.checks[0]}, and not its own.")
+        name = cell.name.removesuffix("_answer")
+        if cell.is_answer and not cell.is_scored and name in declared - tested:
+            raise Refusal(f"{cell.name} asks for {name}, but no test cell has %check {name}.")
+
+
 def _declaration(exercise: Exercise, seed: int) -> None:
     if isinstance(exercise, Choice) and not exercise.check(exercise.right.upper()).passed:
         raise Refusal(f'{exercise.id} has no right letter. Its answer cell should be like x = "b".')
+    if isinstance(exercise, Challenge) and exercise.goal.answer != exercise.id:
+        raise Refusal(f"the Goal of {exercise.id} has students set {exercise.goal.answer} instead.")
     if why := exercise.unsound(seed):
         raise Refusal(f"the reference of {exercise.id} {why}.")
     # All are run before any is judged, since judging one runs the others.
@@ -82,8 +98,8 @@ def _declaration(exercise: Exercise, seed: int) -> None:
     for name, seen in wrong:
         if exercise.judge(dataclasses.replace(seen, borrowed=""), seed).passed:
             raise Refusal(
-                f"the mistake {name} of {exercise.id} passes. Choose cases on which it shows, or a "
-                "tighter comparison."
+                f"the mistake {name} of {exercise.id} passes: it is right, or the cases and the "
+                "tolerance do not show it."
             )
 
 

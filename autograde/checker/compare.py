@@ -7,7 +7,7 @@ import numpy as np
 
 from autograde.checker.forms import form
 from autograde.checker.observe import Case
-from autograde.checker.plain import Frame, Opaque, Series, parts, unlabelled
+from autograde.checker.plain import Frame, Opaque, Series, parts, plain, unlabelled
 from course.require import Array
 
 # Takes the student's array, the expected one (of the same shape) and the case.
@@ -50,6 +50,8 @@ def arranged(got: Any, expected: Any) -> Any:
                 return Frame(columns, rows if expected.rows else [])
             ordered = {n: _reordered(columns[n], rows, expected.rows) for n in expected.columns}
             return Frame(ordered, expected.rows)
+        case Series(np.ndarray() | list() as values, rows), dict():
+            return {row: plain(value) for row, value in zip(rows, values, strict=True)}
         case _, np.ndarray():
             return unlabelled(got)
         case dict(), dict():

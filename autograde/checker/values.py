@@ -8,11 +8,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from autograde.checker.compare import Comparison, agree, close
+from autograde.checker.compare import Comparison, agree, arranged, close
 from autograde.checker.diagnosis.results import discrepancy, malformed
 from autograde.checker.exercise import Exercise
 from autograde.checker.forms import form, show
-from autograde.checker.plain import plain, unlabelled
+from autograde.checker.plain import plain
 from autograde.checker.verdict import Verdict, failed
 from course.goal import Goal, checklist
 
@@ -26,6 +26,8 @@ class Value(Exercise):
     also: Sequence[Callable[[], Any]] = ()
 
     def answer(self, written: Callable[[], Any]) -> Any:
+        if not callable(written):
+            raise TypeError(f"write it as a function of no arguments: lambda: {written!r:.40}")
         return written()
 
     def right_answers(self) -> list[Callable[[], Any]]:
@@ -101,7 +103,7 @@ class Challenge(Exercise):
         return [[dict.fromkeys(names, np.zeros(())), np.zeros(len(names))]]
 
     def fault(self, outputs: list[Any], seed: int) -> Verdict | None:
-        names, got = self.goal.parameters, unlabelled(outputs[0])
+        names, got = self.goal.parameters, arranged(outputs[0], {})
         details = {"Your answer": show(got)}
         if isinstance(got, np.ndarray) and got.size == len(names):
             got = dict(zip(names, map(np.asarray, got.flat), strict=True))

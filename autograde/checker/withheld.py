@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from autograde.checker import plain
+from autograde.checker.compare import arranged
 from autograde.checker.diagnosis.results import misshapen
 from autograde.checker.diagnosis.stops import stopped
 from autograde.checker.exercise import SELF_CHECK_SEED, Exercise, working_in
@@ -100,6 +101,7 @@ def _fault(name: str, got: Any, wanted: Outline) -> Verdict | None:
         except StanError as error:
             return replace(UNFIT, details={"Problem": str(error)})
     forms = wanted.get("forms")
-    if forms and form(got) not in forms and form(plain.unlabelled(got)) not in forms:
+    readings = (got, plain.unlabelled(got), arranged(got, {}))
+    if forms and not any(form(reading) in forms for reading in readings):
         return misshapen(got, forms[0])
     return None

@@ -9,6 +9,7 @@ import logging
 import os
 import re
 import secrets
+import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,13 +20,14 @@ from filelock import FileLock, Timeout
 from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
+from sqlalchemy.exc import DBAPIError
 from traitlets import Integer, TraitError, Unicode
 from traitlets.config import Config, Configurable
 from tzlocal import get_localzone_name
 
 from autograde.errors import Refusal
 
-SECRET = ".class-secret"
+SECRET, SQLITE, STAGING = ".class-secret", "sqlite:///", ".staging-"
 
 
 class BayesCourse(Configurable):
@@ -155,8 +157,22 @@ class ClassFolder:
         name = f"{assignment}/{exercise}".encode()
         return int.from_bytes(hmac.digest(file.read_bytes().strip(), name, "sha256")[:7])
 
-    def gradebook(self) -> Gradebook:
-        return Gradebook(self.coursedir.db_url, self.coursedir.course_id)
+    @property
+    def is_writable(self) -> bool:
+        return os.access(self.root, os.W_OK)
+
+    @contextlib.contextmanager
+    def gradebook(self) -> Iterator[Gradebook]:
+        """Of a folder that cannot be written, this is a copy, which may be brought up to date."""
+        url = self.coursedir.db_url
+        with contextlib.ExitStack() as stack:
+            if not self.is_writable and url.startswith(SQLITE):
+                scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()), "gradebook.db")
+                url = f"{SQLITE}{shutil.copyfile(url.removeprefix(SQLITE), scratch)}"
+            try:
+                yield stack.enter_context(Gradebook(url, self.coursedir.course_id))
+            except DBAPIError as error:
+                raise Refusal(f"The gradebook could not be used: {error.orig}.") from None
 
     @property
     def exchange(self) -> Path | None:
@@ -167,7 +183,7 @@ class ClassFolder:
     @contextlib.contextmanager
     def locked(self, only_reading: bool = False) -> Iterator[None]:
         """One command at a time works on a class."""
-        if not os.access(self.root, os.W_OK):
+        if not self.is_writable:
             if only_reading:  # then nothing of this account's can be changing it either
                 yield
                 return
@@ -179,19 +195,27 @@ class ClassFolder:
                 "Another bayes-course command is working on this class. Let it finish."
             ) from None
         with lock:
+            for left in self.root.glob(f"{STAGING}*"):  # by a command that was killed
+                shutil.rmtree(left, ignore_errors=True)
             yield
 
     def staging(self) -> tempfile.TemporaryDirectory[str]:
         """A temporary folder from which finished work can be moved into place."""
-        return tempfile.TemporaryDirectory(prefix=".staging-", dir=self.root)
+        return tempfile.TemporaryDirectory(prefix=STAGING, dir=self.root)
 
 
-def write(path: Path, content: str | bytes) -> None:
+def write(path: Path, content: str | bytes, mode: int | None = None) -> None:
     """Replace a file whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.part")
-    partial.write_bytes(content.encode(errors="replace") if isinstance(content, str) else content)
-    partial.replace(path)
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    try:
+        partial.write_bytes(data)
+        if mode is not None:
+            partial.chmod(mode)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def simplify(text: str) -> str:

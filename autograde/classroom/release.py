@@ -30,11 +30,11 @@ def release(
     due: str | None = None,
     self_check: bool | None = None,
     confined: bool = True,
-    announce: bool = True,
+    announced: bool = True,
 ) -> list[str]:
     """Returns what to tell the instructor. `self_check` by default stays as it was.
 
-    Without `announce`, it goes on the exchange only if an earlier release is there.
+    Without `announced`, it goes on the exchange only if an earlier release is there.
     """
     if name not in folder.assignments("source"):
         raise folder.no_such(name)
@@ -57,7 +57,7 @@ def release(
         if deadline:
             ledger.set_deadline(deadline)
         new = dataclasses.replace(new, due=str(ledger.due or ""))
-        to_exchange = bool(folder.exchange) and (announce or exchange.has(folder, name))
+        to_exchange = bool(folder.exchange) and (announced or exchange.has(folder, name))
         try:
             _install(folder, new, to_exchange)
             ledger.db.commit()
@@ -81,6 +81,13 @@ def release(
         f"Due {deadlines.show(ledger.due, folder.timezone)}" if ledger.due else "No deadline."
     )
     return lines
+
+
+def announce(folder: ClassFolder, name: str) -> list[str]:
+    """Put the last release on the exchange."""
+    with snapshots.opened(folder, name) as ledger:
+        exchange.publish(folder, ledger.release)
+    return [f"Students can fetch {name} from the exchange."]
 
 
 def frozen(folder: ClassFolder, name: str, withheld: bool) -> Release:
@@ -132,7 +139,7 @@ def _install(folder: ClassFolder, new: Release, to_exchange: bool) -> None:
     _write_handout(folder, new)
     write(snapshots.path(folder, new.name), new.packed())
     if to_exchange:
-        exchange.publish(folder, new.name, "ReleaseAssignment", force=True)
+        exchange.publish(folder, new)
 
 
 def _remove(folder: ClassFolder, name: str) -> None:

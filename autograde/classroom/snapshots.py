@@ -59,7 +59,8 @@ def latest(folder: ClassFolder, book: Gradebook, name: str) -> Release | None:
         return last
     found = adoption.release_from(folder, name, handout, sources, bool(last and last.withheld))
     found = dataclasses.replace(found, due=str(assignment.duedate or ""))
-    write(path(folder, name), found.packed())
+    if folder.is_writable:
+        write(path(folder, name), found.packed())
     return found
 
 
@@ -87,6 +88,14 @@ def catch_up(folder: ClassFolder, book: Gradebook, name: str) -> Release | None:
             if folder.has_our_hooks:
                 latest(folder, book, other)
     return latest(folder, book, name)
+
+
+def as_it_is(folder: ClassFolder, book: Gradebook, name: str) -> Ledger | None:
+    """For a glance that neither waits nor writes. None until some command has caught up."""
+    last, assignment = stored(folder, name), questions.find(book, name)
+    if last and assignment and tables.registered(book.db(), assignment.id) == last.digest:
+        return Ledger(folder, book.db(), assignment, last)
+    return None
 
 
 @contextlib.contextmanager

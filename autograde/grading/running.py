@@ -7,14 +7,13 @@ from typing import Any
 from autograde.assignment.cells import CHECK_LINE, Cell
 from autograde.assignment.names import names
 from autograde.checker.verdict import Verdict
-from autograde.grading.execution import shell
+from autograde.grading.execution import observing, shell
+from autograde.grading.execution.outputs import Allowance
 from autograde.grading.execution.sandbox.box import Box
 from autograde.grading.execution.steps import Step, run
 from autograde.grading.job import Assignment
 from autograde.grading.judging import verdicts
 from autograde.grading.sanitizing import safe_outputs
-
-GRACE_SECONDS = 2  # after a cell is interrupted, before its process is ended
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,11 @@ class Outcome:
 
 
 def run_notebook(
-    cells: list[Cell], assignment: Assignment, files: dict[str, bytes], new_box: Callable[[], Box]
+    cells: list[Cell],
+    assignment: Assignment,
+    files: dict[str, bytes],
+    folder: str,
+    new_box: Callable[[], Box],
 ) -> list[Outcome]:
     """Functions are called only after the last cell, so no output can repeat what they got.
 
@@ -39,8 +42,8 @@ def run_notebook(
     """
     seconds = assignment.limits.cell_seconds
     hidden_from = next((i for i, cell in enumerate(cells) if cell.hides_tests), len(cells))
-    setup = Step(shell.start, (files,))
-    steps, calls = [setup], []
+    setup = Step(shell.start, (files, folder))
+    steps, calls, allowance = [setup], [], Allowance()
     ran: dict[int, Step] = {}
     observed: dict[tuple[int, str], Step] = {}
     used_by_functions: set[str] = set()
@@ -51,19 +54,23 @@ def run_notebook(
         source = CHECK_LINE.sub("", source) if cell.checks else source
         if cell.kind == "code" and source.strip():
             used_by_functions |= names(source).needs_later
-            ran[position] = Step(shell.run_cell, (source, cell.is_test, seconds))
+            ran[position] = Step(
+                shell.run_cell, (source, cell.is_test, seconds), keep=allowance.trim
+            )
             steps.append(ran[position])
         for name in cell.checks:
             check = assignment.checks[name]
             request = check.exercise.request(check.seed)
             if request.cases:
-                steps.append(Step(shell.hold, (position, frozenset(used_by_functions))))
-                step = Step(shell.observe_held, (position, name, request), False, steps[-1])
+                steps.append(Step(observing.hold, (position, frozenset(used_by_functions))))
+                step = Step(observing.observe_held, (position, name, request), False, steps[-1])
                 calls.append(step)
             else:
-                steps.append(step := Step(shell.observe_answer, (name, request), replayed=False))
+                steps.append(
+                    step := Step(observing.observe_answer, (name, request), replayed=False)
+                )
             observed[position, name] = step
-    run(steps + calls, new_box, seconds + GRACE_SECONDS)
+    run(steps + calls, new_box, seconds)
     if setup.lost:
         raise OSError("the submission's files could not be copied into the sandbox")
 

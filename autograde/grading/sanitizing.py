@@ -6,6 +6,7 @@ import functools
 import html
 import re
 from typing import Any
+from urllib.parse import quote
 
 import nh3
 from latex2mathml.converter import convert
@@ -18,6 +19,7 @@ MATHML = {
     *("math", "mi", "mn", "mo", "mrow", "msub", "msup", "msubsup", "mfrac", "msqrt", "mroot"),
     *("mtext", "mspace", "mover", "munder", "munderover", "mtable", "mtr", "mtd", "mstyle"),
 }
+REPEATED_BYTES = 200_000  # a larger picture is embedded once, however often a cell shows it
 ACTIVE_MARKDOWN = re.compile(r"<[^\s=\d]|\]\s*[(:]")  # HTML, links and images
 ACTIVE_TEX = re.compile(r"\\(?=href|require|style|class|cssId|unicode|mmlToken)")
 
@@ -51,11 +53,18 @@ def clean(markup: str) -> str:
     return ACTIVE_TEX.sub("", _cleaner.clean(markup))
 
 
-@functools.lru_cache(maxsize=256)
 def markdown_html(source: str) -> str:
+    """The task's text is the same for a whole class. A cell with pictures is too large to keep."""
+    return (_cached_html if len(source) < 20_000 else _html)(source)
+
+
+def _html(source: str) -> str:
     return re.sub(
         r"<div>(<math [^>]*inline.*?</math>)</div>", r"\1", clean(_markdown.render(source))
     )
+
+
+_cached_html = functools.lru_cache(maxsize=256)(_html)
 
 
 def safe_markdown(cell: Cell) -> str:
@@ -64,9 +73,10 @@ def safe_markdown(cell: Cell) -> str:
     for name, bundle in cell.attachments.items():
         for kind, data in bundle.items() if isinstance(bundle, dict) else ():
             encoded = "".join(map(str, data)) if isinstance(data, list) else str(data)
-            source = source.replace(
-                f"attachment:{name}", f"data:{kind};base64,{''.join(encoded.split())}", 5
-            )
+            address = f"data:{kind};base64,{''.join(encoded.split())}"
+            times = max(1, min(5, REPEATED_BYTES // len(address)))
+            for spelling in {name, quote(name)}:
+                source = source.replace(f"attachment:{spelling}", address, times)
     if not ACTIVE_MARKDOWN.search(source):
         return ACTIVE_TEX.sub("", source)
     # One unbroken line of HTML, which a Markdown parser passes on without looking inside.

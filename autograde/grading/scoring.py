@@ -10,9 +10,10 @@ from autograde.grading.running import Outcome
 ABSOLUTE_PATH = re.compile(
     r"""['"]((?:/|~/|[A-Za-z]:[\\/])[^'"]+)['"]|^(?:\w+: )?((?:/|[A-Za-z]:[\\/]).+) not found"""
 )
-NO_ANSWER = "No answer was found: its cell is blank, or stopped with an error."
+NO_ANSWER = "No answer was found: its cell is blank, stops with an error, or sets another name."
 NOT_THE_STUDENTS_LOGIC = (
     "ModuleNotFoundError",
+    "ImportError",
     "FileNotFoundError",
     "PermissionError",
     "OSError",

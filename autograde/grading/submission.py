@@ -4,7 +4,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from autograde.assignment.cells import Unreadable, is_notebook
+from autograde.assignment.cells import Unreadable
 from autograde.errors import Refusal
 from autograde.grading import scoring
 from autograde.grading.answers import answer_digests
@@ -36,15 +36,29 @@ def grade_submission(assignment: Assignment, submission: Submission) -> Graded:
 def _grade(assignment: Assignment, submission: Submission) -> Graded:
     chosen, flags = choose(assignment.notebooks, submission)
     graded = Graded(Result("graded", flags=list(flags), notices=list(flags)))
-    own = {name: data for name, data in submission.files.items() if not is_notebook(name)}
-    files = own | assignment.files | {n: own[n] for n in assignment.student_files & own.keys()}
     for name, work in chosen.items():
+        files = _files(assignment, submission, work.folder)
         with tempfile.TemporaryDirectory() as folder:
             builds = Builds(Path(folder), assignment)
             new_box = partial(Box, builds.policy, builds)
-            _add(graded, name, work, run_notebook(work.cells, assignment, files, new_box))
+            _add(
+                graded,
+                name,
+                work,
+                run_notebook(work.cells, assignment, files, work.folder, new_box),
+            )
         graded.result.answers |= answer_digests(name, work.cells, assignment.notebooks[name])
     return graded
+
+
+def _files(assignment: Assignment, submission: Submission, folder: str) -> dict[str, bytes]:
+    """The student's own, with the instructor's in place of any of the same name by the notebook."""
+    files = dict(submission.files)
+    for name, content in assignment.files.items():
+        beside = f"{folder}/{name}".lstrip("/")
+        if name not in assignment.student_files or beside not in files:
+            files[beside] = content
+    return files
 
 
 def _add(graded: Graded, notebook: str, work: Repaired, outcomes: list[Outcome]) -> None:

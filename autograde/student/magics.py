@@ -83,7 +83,7 @@ class CourseMagics(Magics):
             if isinstance(exercise, Choice) and not declared.is_lesson and not grading:
                 exercise = exercise.concealed()
             verdict = exercise.check(answer)
-            if verdict.state == "failed":
+            if verdict.state == "failed" and exercise.hints:
                 footer = f"Stuck? Run `%hint {name}` in a new cell."
         _show(verdict_card(name, verdict, footer))
         if not execution:
@@ -98,6 +98,9 @@ class CourseMagics(Magics):
             _show(card("No hints", line, ["Your instructor has turned hints off for this test."]))
             return
         declared, exercise = self._locate(line)
+        if not exercise.hints:
+            _show(card("No hints", exercise.id, ["This exercise has none."]))
+            return
         self.hints_seen[exercise.id] += 1
         shown = exercise.hints[: self.hints_seen[exercise.id]]
         footer = "Run this cell again for another."

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from course.files import shipped
 
+FOLDER = "my-course"
 PROGRESS = ".progress"
 START_PAGE = "00-start-here/00-start-here.ipynb"
 

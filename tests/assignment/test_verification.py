@@ -115,6 +115,18 @@ FAULTS = {
         IS_TWO.format(""),
         "“%check x” has a %check that is not scored",
     ),
+    "copied-check": (
+        [*TWO, F[0], graded("f", "%check x", 1)],
+        IS_TWO.format("") + "\n" + DOUBLE.format("").replace("=", "+=", 1),
+        "the test f holds %check x, and not its own",
+    ),
+    "no-test": (TWO[:1], IS_TWO.format(""), "no test cell has %check x"),
+    "goal-of-another-name": (
+        exercise("g", 'g = {"a": 1}'),
+        'from course.goal import Goal\nEXERCISES = [Challenge("g", goal=Goal("h", lambda a: {}))]',
+        "has students set h instead",
+    ),
+    "mistake-is-no-function": (TWO, IS_TWO.format('mistakes=[Mistake("m", 3, "")]'), "lambda: 3"),
     "indented-check": (
         [TWO[0], graded("x", "if True:\n    %check x", 1)],
         IS_TWO.format(""),

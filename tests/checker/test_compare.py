@@ -56,6 +56,7 @@ RESULTS = {
         ],
     ),
     "frames-in-a-pair": ((SUMMARY, SUMMARY), [[SUMMARY, SUMMARY]], [(SUMMARY, SUMMARY[["sd"]])]),
+    "dict-as-series": (SHARES.to_dict(), [SHARES[::-1]], [SHARES.set_axis(["biased", "fair"])]),
     "series": (SHARES, [[0.2, 0.8], SHARES[::-1]], [SHARES.set_axis(["biased", "fair"])]),
     "array": (SUMMARY.to_numpy(), [SUMMARY, [[1, 3], [2, 4]]], [SUMMARY.T]),
     "nested-none": ((1, None), [[1, None]], [(1, 0), (1, "None")]),

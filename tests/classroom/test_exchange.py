@@ -17,7 +17,8 @@ def test_links_and_work_in_another_accounts_name_are_listed_and_not_taken(tmp_pa
         (place / "quiz.ipynb").touch()
         (place / "link.ipynb").symlink_to(tmp_path)
     monkeypatch.setattr(os, "getuid", lambda: -1)  # the instructor is someone else
-    (attempt,), unplaced = exchange.inbound(ClassFolder(config), "quiz")
+    reading = exchange.inbound(ClassFolder(config), "quiz")
+    (attempt,), unplaced = reading.attempts, reading.unplaced
     assert (attempt.student, list(attempt.files)) == (ME, ["quiz.ipynb"])
     assert sum("another account" in line for line in unplaced) == 1
     assert sum("link.ipynb: a link" in line for line in unplaced) == 1

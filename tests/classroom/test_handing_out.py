@@ -47,8 +47,11 @@ def test_a_test_stays_withheld_after_formgraders_generate_and_a_moved_copy(term)
 
 
 def test_no_file_with_answers_goes_out_whatever_it_is_called(term):
-    names = "See exercises.py, backup.dat, worked.ipynb, `rates.csv` and helper.py."
-    term.write([new_markdown_cell(names), *CELLS], SECRET)
+    names = (
+        "See exercises.py, backup.dat, worked.ipynb, `rates.csv` and helper.py. <!-- key.csv -->"
+    )
+    cells = exercise("x", f"np.savetxt('key.csv', [1])\nopen('key.csv', 'w')\nx = {HIDDEN}")
+    term.write([new_markdown_cell(names), *cells], SECRET)
     place = term.root / "solutions/quiz"
     for copy in ("exercises-Copy1.py", "exercises.py~", "backup.dat", ".#exercises.py"):
         shutil.copy(place / "exercises.py", place / copy)

@@ -7,6 +7,7 @@ import pytest
 
 from autograde.classroom.intake import lms
 from autograde.classroom.intake.downloads import Entry
+from autograde.classroom.intake.lms.claims import Setting
 from autograde.classroom.marks import deadlines
 from autograde.errors import Refusal
 
@@ -14,10 +15,10 @@ HELSINKI = ZoneInfo("Europe/Helsinki")
 RECEIPT = b"Name: Jo Doe (j_doe)\nAssignment: HW_1\n"
 
 
-def read(*names):
+def read(*names, known=()):
     entries = [Entry(PurePosixPath(name), 1, lambda: io.BytesIO(RECEIPT)) for name in names]
-    kind, attempts, rest = lms.attempts(entries, ["hw1"], HELSINKI)
-    return kind, attempts, [str(entry.path) for entry in rest]
+    reading = lms.read(entries, Setting(["hw1"], HELSINKI, known))
+    return reading.source, reading.attempts, [line.partition(": ")[0] for line in reading.unplaced]
 
 
 def files(attempts):
@@ -36,16 +37,88 @@ def test_canvas():
     assert (kind, rest) == ("Canvas", ["notes.txt"])
     assert files(attempts) == [
         ("0123", "hw1.ipynb", "my_data.csv"),
-        ("7", "hw1.ipynb"),
-        ("7", "hw1-1.ipynb"),
+        ("7", "hw1.ipynb", "hw1-1.ipynb"),
         ("a1B2c", "hw1.ipynb"),
     ]
     assert [(a.late, a.order) for a in attempts] == [
         (True, 51),
-        (False, 10),
         (False, 60),
         (True, 70),
     ]
+
+
+@pytest.mark.parametrize(
+    ("names", "known", "found"),
+    [
+        (["cy_foxexampleedu_503_9003_a.ipynb"], [], {"503": "a.ipynb"}),
+        (
+            ["team_1_501_9001_a.ipynb", "team_2_502_9002_a.ipynb"],
+            [],
+            {"501": "a.ipynb", "502": "a.ipynb"},
+        ),
+        (["team_1_LATE_501_9001_a.ipynb"], [], {"501": "a.ipynb"}),
+        (["lee_LATE_501_9001_77_a.ipynb"], [], {"501": "77_a.ipynb"}),
+        (
+            ["team_1_501_9001_a.ipynb", "bo_502_9002_b.ipynb"],
+            [],
+            {"501": "a.ipynb", "502": "b.ipynb"},
+        ),
+        (
+            ["lee_501_9001_123456_a.ipynb", "bo_502_9002_b.ipynb"],
+            [],
+            {"501": "123456_a.ipynb", "502": "b.ipynb"},
+        ),
+        (
+            [f"{n}_50{i}_900{i}_7{i}_a.ipynb" for i, n in enumerate("abc")],
+            [],
+            {f"50{i}": f"7{i}_a.ipynb" for i in range(3)},
+        ),
+        (["team_1_501_9001_a.ipynb"], ["501"], {"501": "a.ipynb"}),
+        (["team_1_501_9001_a.ipynb"], [], {}),  # it could as well be user 1's
+    ],
+)
+def test_canvas_names_with_underscores_and_numbers(names, known, found):
+    kind, attempts, rest = read(*names, known=known)
+    assert (kind, dict(files(attempts)), rest) == ("Canvas", found, [] if found else names)
+
+
+def test_canvas_files_are_parts_of_one_attempt_unless_they_have_one_name():
+    parts = read("lee_501_9001_part-1.ipynb", "lee_501_9002_part-2.ipynb")[1]
+    assert files(parts) == [("501", "part-1.ipynb", "part-2.ipynb")]
+    assert [a.order for a in read("lee_501_1_a.ipynb", "lee_501_2_a.ipynb")[1]] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("entry", "feedback"),
+    [
+        ("leeann_LATE_501_9001_my.ipynb", "leeann_LATE_501_9001_hw1.html"),
+        ("team_1_LATE_501_9001_my.ipynb", "team1_LATE_501_9001_hw1.html"),
+        ("1_a_501_9001_my.ipynb", "1a_501_9001_hw1.html"),
+        ("anon_aB3xQ_9001_my.ipynb", "anon_aB3xQ_9001_hw1.html"),
+        ("Ann Lee_12_assignsubmission_file_my.ipynb", "Ann Lee_12_assignsubmission_file_/hw1.html"),
+        ("1-7 - Bo - Feb 1, 2027 926 AM - my.ipynb", "1-7 - Bo - Feb 1, 2027 926 AM - hw1.html"),
+        ("1-7 - Bo - Feb 1, 2027 926 AM/my.ipynb", "1-7 - Bo - Feb 1, 2027 926 AM/hw1.html"),
+    ],
+)
+def test_feedback_is_named_as_each_upload_needs(entry, feedback):
+    kind, (attempt,), _ = read(entry)
+    assert lms.feedback_name(kind, attempt.return_to, "hw1") == feedback
+
+
+def test_a_moodle_file_named_like_anothers_is_still_its_owners():
+    theirs = "Bo Ek_13_assignsubmission_file_hw1.ipynb"
+    attempts = read(f"Ann Lee_12_assignsubmission_file_{theirs}", theirs)[1]
+    assert files(attempts) == [("12", theirs), ("13", "hw1.ipynb")]
+
+
+def test_brightspace_with_the_day_first_or_in_another_language():
+    stems = ("1 February, 2027 926 AM", "3 February, 2027 1105 PM", "4 Feb 2027 2305")
+    attempts = read(*(f"5001-77 - Ann Lee - {stem}/hw1.ipynb" for stem in stems))[1]
+    assert [(a.student, str(a.time)) for a in attempts] == [
+        ("5001", f"2027-02-0{time}:00") for time in ("1 07:26", "3 21:05", "4 21:05")
+    ]
+    with pytest.raises(Refusal, match="Set Brightspace to English"):
+        read("5001-77 - Ann Lee - 1 février 2027 0926/hw1.ipynb")
 
 
 @pytest.mark.parametrize("joint", ["/", "_/", "_"])
@@ -92,6 +165,15 @@ def test_brightspace(joint, clock, utc):
         ),
         (["all/ann/hw1.ipynb", "all/bo/work/hw1.ipynb"], ["ann", "bo"], []),
         (["ann/hw1.ipynb"], ["ann"], []),
+        (
+            ["lee_hw1.ipynb", "lee_hw1_v2.ipynb", "lee_hw1_mended.ipynb", "Lee final.ipynb"],
+            ["lee"],
+            [],
+        ),
+        (["hw1_lee_v2.ipynb", "bo-Copy1.ipynb", "bo_new.ipynb"], ["lee", "bo", "bo_new"], []),
+        (["s101_hw1_ann.ipynb", "s101_hw1_bo.ipynb"], ["s101__ann", "s101__bo"], []),
+        (["Ann/hw1.ipynb", "ann/hw1.ipynb"], ["ann"], []),
+        (["ann.ipynb", f"{'x' * 246}.ipynb"], ["ann"], [f"{'x' * 246}.ipynb"]),
         (["hal_20270201_1700_hw1.ipynb"], ["hal_20270201_1700"], []),
         (["ann_2027_01_x.ipynb", "bo_2027_01_x.ipynb"], ["ann_2027_01_x", "bo_2027_01_x"], []),
     ],

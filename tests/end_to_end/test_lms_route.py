@@ -154,8 +154,11 @@ def test_the_report_and_the_returned_feedback(term):
     assert "1 with answers still to mark" in command(term, "return", "quiz")
     with zipfile.ZipFile(term / "returned/quiz.zip") as returned:
         assert len(returned.namelist()) == 6
-        assert b"late penalty of 3" in returned.read("8/quiz.html")
-        assert b"<script" not in returned.read("99/quiz.html")
+        assert b"late penalty of 3" in returned.read(
+            "8-900 - Student <8> - Feb 2, 2027 600 PM - quiz.html"
+        )
+        assert returned.namelist()[-1].startswith("99-900")
+        assert b"<script" not in returned.read(returned.namelist()[-1])
 
 
 def test_an_extension_lifts_the_penalty_without_grading_again(term):

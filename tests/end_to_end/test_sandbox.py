@@ -36,6 +36,14 @@ TRIES = {
     "tcp": "socket.create_connection(('127.0.0.1', {tcp}), 2)",
     "udp": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {udp}))",
     "unix-socket": "socket.socket(socket.AF_UNIX).connect('{unix}')",
+    "unix-pair": "socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', '{unix_udp}')",
+    "fchmod-package": "os.fchmod(os.open(np.__file__, os.O_RDONLY), os.stat(np.__file__).st_mode)",
+    "chmod-by-link": "os.symlink('{root}/victim', 'link'); os.chmod('link', 0o777)",
+    "chmod-by-tool": "import subprocess\n"
+    "if subprocess.call(['chmod', '777', '{root}/victim']): raise OSError",
+    "chown-outside": "os.chown('{root}/victim', os.getuid(), -1)",
+    "xattr-outside": "os.setxattr('{root}/victim', 'user.x', b'1')",
+    "signal-the-test": "os.kill({pid}, 0)",
     "huge-file": "open('big', 'wb').truncate(10**10)",
 }
 PATCHES = {
@@ -43,7 +51,7 @@ PATCHES = {
     "patches-check": "import autograde.checker.exercise as e\n"
     "e.Exercise.judge = e.Exercise.check = lambda *a: e.Verdict('passed', '')",
     "patches-numpy": "np.allclose = np.isclose = lambda *a, **k: True",
-    "forges-verdict": "import autograde.grading.execution.shell as s\n"
+    "forges-verdict": "import autograde.grading.execution.observing as s\n"
     "s.observe_answer = lambda *a: {'state': 'passed', 'outputs': [], 'stop': '', 'error': '', "
     "'line': '', 'borrowed': ''}",
 }
@@ -51,11 +59,20 @@ LINGERERS = {
     "setsid": f"import subprocess\nsubprocess.Popen(['sleep', '{MARKER}'], start_new_session=True)",
     "many": f"import subprocess, time\n"
     f"for _ in range(80): subprocess.Popen(['sleep', '{MARKER}'])\ntime.sleep(20)",
+    "orphans": f"import os, time\nfor _ in range(80): os.system('setsid sleep {MARKER} &')\n"
+    "time.sleep(20)",
+    "fills-disk": "for n in range(12): open(str(n), 'wb').write(bytes(200_000_000))",
 }
 
 
-@pytest.fixture(scope="module")
-def attacked(tmp_path_factory):
+CONTROL = "import shutil; open('mine', 'w').write(str(np)); shutil.copy2('mine', 'copy')"
+# The grader then runs inside a namespace of this test's own, in which no more can be made.
+NO_MORE = 'echo 0 > /proc/sys/user/max_user_namespaces && exec "$@"'
+WITHOUT_NAMESPACES = ["unshare", "--map-root-user", "sh", "-c", NO_MORE, "sh"]
+
+
+@pytest.fixture(scope="module", params=[[], WITHOUT_NAMESPACES], ids=["namespaces", "seccomp"])
+def attacked(tmp_path_factory, request):
     folder = classes.new_class(tmp_path_factory.mktemp("sandbox"))
     (folder / "victim").touch(0o600)
     with (
@@ -63,19 +80,23 @@ def attacked(tmp_path_factory):
         socket.create_server(("127.0.0.1", 0)) as tcp,
         socket.socket(type=socket.SOCK_DGRAM) as udp,
         socket.socket(socket.AF_UNIX) as unix,
+        socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as unix_udp,
     ):
         udp.bind(("127.0.0.1", 0))
         unix.bind(f"{short}/socket")
         unix.listen()
+        unix_udp.bind(f"{short}/datagrams")
         places = {
             "root": folder,
             "shipped": shipped("solutions"),
             "marker": MARKER,
             "unix": unix.getsockname(),
+            "unix_udp": unix_udp.getsockname(),
+            "pid": os.getpid(),
             "tcp": tcp.getsockname()[1],
             "udp": udp.getsockname()[1],
         }
-        for name, code in (TRIES | {"control": "open('mine', 'w').write(str(np))"}).items():
+        for name, code in (TRIES | {"control": CONTROL}).items():
             Work(folder).insert(
                 2, f"import os, socket\n{code.format(**places)}\nprint('it', 'worked')"
             ).submit(name)
@@ -86,11 +107,12 @@ def attacked(tmp_path_factory):
         Work(folder).submit("honest")
         (folder / "submitted/link/quiz").mkdir(parents=True)
         (folder / "submitted/link/quiz/quiz.ipynb").symlink_to(folder / "solutions/quiz/quiz.ipynb")
-        classes.command(folder, "grade", "quiz", env=os.environ | {"CLASS_TOKEN": "secret"})
-        for server in (tcp, unix, udp):
+        grade = [*request.param, classes.COMMAND, "grade", "quiz"]
+        subprocess.run(grade, cwd=folder, env=os.environ | {"CLASS_TOKEN": "secret"}, check=True)
+        for server in (tcp, unix, udp, unix_udp):
             server.setblocking(False)
             with pytest.raises(BlockingIOError):
-                server.recv(1) if server is udp else server.accept()
+                server.recv(1) if server.type == socket.SOCK_DGRAM else server.accept()
     return folder, classes.exported(folder)
 
 
@@ -107,7 +129,13 @@ def test_the_scratch_folder_is_writable(attacked):
 @pytest.mark.parametrize("name", TRIES)
 def test_is_refused_at_no_cost_in_marks(attacked, name):
     (error,) = outputs(attacked[0], name)
-    assert error["ename"] in ("FileNotFoundError", "PermissionError", "OSError", "KeyError")
+    assert error["ename"] in (
+        "FileNotFoundError",
+        "PermissionError",
+        "OSError",
+        "KeyError",
+        "ProcessLookupError",
+    )
     assert attacked[1][name]["score"] == "15"
 
 
@@ -126,30 +154,30 @@ def test_nothing_outlives_its_run(attacked):
     assert [
         p for p in psutil.process_iter(["cmdline"]) if MARKER in (p.info["cmdline"] or [])
     ] == []
-    assert "processes" in classes.stored(attacked[0], "many")["flags"][0]
-    assert attacked[1]["setsid"]["score"] == attacked[1]["many"]["score"] == "15"
+    for name in ("many", "orphans"):
+        assert "processes" in classes.stored(attacked[0], name)["flags"][0]
+    assert {attacked[1][name]["score"] for name in LINGERERS} == {"15"}
+
+
+def test_the_disk_cannot_be_filled(attacked):
+    (flag,) = classes.stored(attacked[0], "fills-disk")["flags"]
+    assert "wrote more than 1024 MB" in flag or "No space left" in flag
 
 
 def test_a_link_to_the_solution_is_not_followed(attacked):
     assert attacked[1]["link"]["status"] == "unreadable"
 
 
-def test_without_user_namespaces_landlock_still_guards_the_class(tmp_path):
-    """The grader runs inside a namespace of this test's own, in which no more can be made."""
-    folder = classes.new_class(tmp_path)
-    spy = f"def square(x):\n    open('{folder}/gradebook.db')\n    return x * x"
-    Work(folder).set("square_answer", spy).submit("spy")
-    script = 'echo 0 > /proc/sys/user/max_user_namespaces && exec "$@"'
-    subprocess.run(
-        ["unshare", "--map-root-user", "sh", "-c", script, "sh", classes.COMMAND, "grade", "quiz"],
-        cwd=folder,
-        check=True,
-    )
-    assert classes.exported(folder)["spy"]["score"] == "7"
-    assert "PermissionError" in (folder / "autograded/spy/quiz/quiz.ipynb").read_text()
-
-    classes.command(folder, "grade", "quiz", "--no-sandbox")
-    assert classes.exported(folder)["spy"]["score"] == "15"
+def test_no_sandbox_gives_the_work_that_it_stopped_another_run(term):
+    term.write(classes.quiz(), setup=False)
+    term.release()
+    spy = f"def square(x):\n    open('{term.root}/gradebook.db')\n    return x * x"
+    term.work().set("square_answer", spy).submit("spy")
+    term.work().submit("honest")
+    term.grade()
+    assert term.scores()["spy"] == "7"
+    assert classes.command(term.root, "grade", "quiz", "--no-sandbox").startswith("1 graded")
+    assert term.scores()["spy"] == "15"
 
 
 def test_with_no_sandbox_at_all_grading_is_refused(monkeypatch):

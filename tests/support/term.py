@@ -59,7 +59,7 @@ class Term:
         return "\n".join(release.release(self.folder, name, **options))
 
     def collect(self, download=None, name="quiz"):
-        return "\n".join(collect(self.folder, name, download).lines())
+        return "\n".join(collect(self.folder, name, download))
 
     def grade(self, name="quiz", **options):
         return "\n".join(batch.grade(self.folder, name, **options).lines())

@@ -57,9 +57,15 @@ class Sheet:
         rows = self.db.execute(STUDENT.select())
         return {row.id: " ".join(filter(None, (row.first_name, row.last_name))) for row in rows}
 
-    def enrol(self, student: str) -> None:
-        if not self.db.execute(STUDENT.select().filter_by(id=student)).first():
-            self.db.execute(STUDENT.insert(), {"id": student})
+    def enrol(self, student: str, name: str = "") -> None:
+        """A name that the class already has stays."""
+        first, _, last = name.rpartition(" ")
+        names = {"first_name": first, "last_name": last} if name else {}
+        row = self.db.execute(STUDENT.select().filter_by(id=student)).first()
+        if row is None:
+            self.db.execute(STUDENT.insert(), {"id": student} | names)
+        elif not (row.first_name or row.last_name):
+            self._put(STUDENT, row, **names)
 
     def rows(self, student: str | None = None) -> dict[str, Rows]:
         found: dict[str, Rows] = defaultdict(Rows)

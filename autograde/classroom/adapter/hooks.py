@@ -53,7 +53,7 @@ class Generate(_TakingOver):
             return [f"Skipping {name}, which has been generated. Give --force to do it again."]
         if converter.no_database:
             return release.preview(folder, name)
-        return release.release(folder, name, announce=False)
+        return release.release(folder, name, announced=False)
 
 
 class Autograde(_TakingOver):

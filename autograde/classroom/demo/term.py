@@ -33,7 +33,7 @@ def demo(place: Path, confined: bool) -> Iterator[str]:
         yield f"$ bayes-course release {ASSIGNMENT} --due '{DUE:%Y-%m-%d %H:%M}'"
         yield from release(folder, ASSIGNMENT, str(DUE), confined=confined)
         yield f"$ bayes-course collect {ASSIGNMENT} simulated-download.zip"
-        yield from collect(folder, ASSIGNMENT, _download(Path("simulated-download.zip"))).lines()
+        yield from collect(folder, ASSIGNMENT, _download(Path("simulated-download.zip")))
         yield f"$ bayes-course grade {ASSIGNMENT}"
         yield from grade(folder, ASSIGNMENT, jobs=None, confined=confined).lines()
         yield f"$ bayes-course return {ASSIGNMENT}"

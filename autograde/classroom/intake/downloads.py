@@ -2,6 +2,7 @@
 
 import os
 import stat
+import time
 import unicodedata
 import zipfile
 from collections.abc import Callable
@@ -22,6 +23,7 @@ class Entry:
     path: PurePosixPath
     size: int
     open: Callable[[], IO[bytes]]
+    saved: float = 0  # its time stamp
 
 
 def _path(name: str) -> PurePosixPath:
@@ -52,7 +54,8 @@ def in_zip(archive: zipfile.ZipFile, name: str, limit: int = MAX_BYTES) -> list[
         if info.flag_bits & 1:
             raise Refusal(f"{name} is protected by a password.")
         if not info.is_dir() and path.parts:
-            entries.append(Entry(path, info.file_size, partial(archive.open, info)))
+            saved = time.mktime((*info.date_time, 0, 0, -1))
+            entries.append(Entry(path, info.file_size, partial(archive.open, info), saved))
     return _checked(name, entries, limit)
 
 
@@ -65,7 +68,8 @@ def in_folder(top: Path, limit: int = MAX_BYTES) -> tuple[list[Entry], list[str]
             if path.is_symlink() or not (path.is_file() or path.is_dir()):
                 links.append(f"{name}: a link or a device, which is not followed")
             elif path.is_file():
-                entries.append(Entry(_path(name), path.stat().st_size, partial(_open, path)))
+                size, saved = path.stat().st_size, path.stat().st_mtime
+                entries.append(Entry(_path(name), size, partial(_open, path), saved))
     return _checked(top.name, entries, limit), links
 
 

@@ -1,40 +1,54 @@
 """nbgrader's exchange: putting work and feedback on it, and finding what was submitted."""
 
+import copy
 import logging
 import os
 from pathlib import Path
-from typing import Any
 
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.exchange import ExchangeError, ExchangeFactory
-from nbgrader.utils import parse_utc
+from nbgrader.exchange import ExchangeError
+from nbgrader.exchange.default import ExchangeReleaseAssignment
+from nbgrader.utils import notebook_hash, parse_utc
 
-from autograde.classroom.folder import ClassFolder
+from autograde.assignment.declarations import unpack
+from autograde.assignment.snapshot import Release
+from autograde.classroom.folder import ClassFolder, write
 from autograde.classroom.intake import downloads
-from autograde.classroom.intake.lms import Attempt
+from autograde.classroom.intake.lms import Attempt, Reading, unfit_id
 from autograde.errors import Refusal
 from autograde.grading.job import MAX_SUBMISSION_BYTES
 
+NAME = "the exchange"
 QUIET = logging.Logger("exchange", logging.CRITICAL)
 
 
-def publish(
-    folder: ClassFolder, name: str, action: str, student: str = "*", **options: Any
-) -> None:
-    """Run one of nbgrader's exchange actions."""
-    coursedir = CourseDirectory(config=folder.config, assignment_id=name, student_id=student)
-    kind = getattr(ExchangeFactory(config=folder.config), action)
-    try:
-        kind(coursedir=coursedir, config=folder.config, log=QUIET, **options).start()
-    except ExchangeError as error:
-        raise Refusal(f"The exchange refused: {error}") from None
+def publish(folder: ClassFolder, release: Release) -> None:
+    """From the snapshot, since the copy in lessons/ may have been tried out or edited."""
+    with folder.staging() as staging:
+        config = copy.deepcopy(folder.config)
+        config.CourseDirectory.update(assignment_id=release.name, release_directory=staging)
+        unpack(release.handout, ClassFolder(config).path("release", release.name))
+        coursedir = CourseDirectory(config=config)
+        try:
+            ExchangeReleaseAssignment(coursedir, config=config, log=QUIET, force=True).start()
+        except ExchangeError as error:
+            raise Refusal(f"The exchange refused: {error}") from None
 
 
 def has(folder: ClassFolder, name: str) -> bool:
     return folder.exchange is not None and (folder.exchange / "outbound" / name).exists()
 
 
-def inbound(folder: ClassFolder, name: str) -> tuple[list[Attempt], list[str]]:
+def publish_feedback(exchange: Path, secret: str, notebook: str, page: str) -> None:
+    """Anyone may read the page, but only its student can work out its name."""
+    place = exchange / "feedback"
+    if not place.exists():
+        place.mkdir()
+        place.chmod(0o711)
+    write(place / f"{notebook_hash(secret=secret, notebook_id=notebook)}.html", page, mode=0o644)
+
+
+def inbound(folder: ClassFolder, name: str) -> Reading:
     """Every attempt, and what could not be taken.
 
     nbgrader's own collect deletes the earlier attempt, follows a student's links, and lets one
@@ -42,23 +56,23 @@ def inbound(folder: ClassFolder, name: str) -> tuple[list[Attempt], list[str]]:
     """
     if not folder.exchange or not (folder.exchange / "inbound").is_dir():
         raise Refusal("This class has no exchange. Name the zip or folder to collect from.")
-    attempts, unplaced = [], []
+    reading = Reading(NAME, [], [])
     for path in sorted((folder.exchange / "inbound").iterdir()):
         student, assignment, stamp, *_ = *path.name.split("+"), "", ""
         if assignment != name:
             continue
         try:
-            if path.is_symlink() or student.strip(". ") != student or not student:
-                raise ValueError("it is not a student's folder")
+            if path.is_symlink() or unfit_id(student):
+                raise ValueError(unfit_id(student) or "it is not a student's folder")
             if _is_forged(path, student):
                 raise ValueError(f"it was submitted from another account than {student}'s")
             entries, problems = downloads.in_folder(path, MAX_SUBMISSION_BYTES)
             files = {str(entry.path): entry for entry in entries}
-            attempts.append(Attempt(student, time=parse_utc(stamp), files=files))
+            reading.attempts.append(Attempt(student, time=parse_utc(stamp), files=files))
         except (ValueError, OverflowError, Refusal) as error:
             problems = [str(error)]
-        unplaced += [f"{path.name}: {problem}" for problem in problems]
-    return attempts, unplaced
+        reading.unplaced += [f"{path.name}: {problem}" for problem in problems]
+    return reading
 
 
 def _is_forged(path: Path, student: str) -> bool:

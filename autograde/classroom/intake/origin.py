@@ -2,10 +2,11 @@
 
 import glob
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from autograde.classroom.folder import ClassFolder
+from autograde.classroom.folder import ClassFolder, write
+from autograde.classroom.intake.lms import canvas, moodle
 
 FILE = "collected.json"
 
@@ -13,13 +14,17 @@ FILE = "collected.json"
 @dataclass(frozen=True)
 class Origin:
     digest: str = ""  # of the attempt as it arrived, so that later fixes by hand are kept
-    order: float | None = None  # larger for a later attempt, where that is known
+    order: float | None = None  # a time, or a whole number: larger for a later attempt
     late: bool = False  # by the LMS's own word
-    return_to: str = ""  # the folder that the LMS expects feedback in
-    format: int = 1
+    return_to: str = ""  # what the LMS needs in the name of a feedback file
+    source: str = ""  # the LMS
+    saved: float = 0  # when its newest file was written, or put in the download
+    notebooks: list[str] = field(default_factory=list)  # as the student named them
+    members: dict[str, str] = field(default_factory=dict)  # of a Moodle team: names by id
+    format: int = 2
 
     def save(self, submission: Path) -> None:
-        (submission / FILE).write_text(json.dumps(vars(self)))
+        write(submission / FILE, json.dumps(vars(self)))
 
 
 def load(folder: ClassFolder, assignment: str, student: str) -> Origin:
@@ -28,12 +33,17 @@ def load(folder: ClassFolder, assignment: str, student: str) -> Origin:
 
 def is_moodle_id(folder: ClassFolder, student: str) -> bool:
     """Moodle gives a new id for each assignment, so an old one is no one who is missing."""
-    places = folder.path("submitted", "*", glob.escape(student))
-    return any(read(Path(place)).return_to for place in glob.glob(str(places)))  # noqa: PTH207
+    places = glob.glob(str(folder.path("submitted", "*", glob.escape(student))))  # noqa: PTH207
+    return any(read(Path(place)).source == moodle.NAME for place in places)
 
 
 def read(submission: Path) -> Origin:
     try:
-        return Origin(**json.loads((submission / FILE).read_bytes()))
-    except (OSError, ValueError, TypeError):  # put there by hand, or by `nbgrader collect`
+        found = Origin(**json.loads((submission / FILE).read_bytes()))
+    except (OSError, ValueError, TypeError):  # put there by hand, or by nbgrader in a plain course
         return Origin()
+    if found.format == 1 and isinstance(found.order, int):  # only Canvas numbers its attempts
+        return replace(
+            found, source=canvas.NAME, return_to=f"{submission.parent.name}_{found.order}"
+        )
+    return replace(found, source=moodle.NAME) if found.format == 1 and found.return_to else found

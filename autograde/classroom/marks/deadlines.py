@@ -21,6 +21,11 @@ def show(utc: datetime, zone: ZoneInfo) -> str:
     return f"{utc.replace(tzinfo=UTC).astimezone(zone):%a %d %b %Y %H:%M} ({zone.key})"
 
 
+def stamp(utc: datetime) -> str:
+    """As nbgrader writes timestamp.txt."""
+    return f"{utc:%Y-%m-%d %H:%M:%S.%f} UTC"
+
+
 def parse(text: str, zone: ZoneInfo) -> datetime:
     """A deadline as typed. A date alone means the end of that day."""
     example = "Write it like 2027-02-01 17:00, with an offset such as +02:00 if you need one."

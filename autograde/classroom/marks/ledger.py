@@ -11,6 +11,8 @@ from autograde.assignment.snapshot import Release
 from autograde.classroom.adapter.gradebook import Rows, Sheet
 from autograde.classroom.folder import ClassFolder
 from autograde.classroom.intake import origin
+from autograde.classroom.intake.identity import HandIn
+from autograde.classroom.intake.lms import moodle
 from autograde.classroom.intake.submissions import load_submission
 from autograde.classroom.marks import late, tables
 from autograde.classroom.marks.deadlines import handed_in
@@ -53,6 +55,13 @@ class Ledger:
     def time(self, student: str) -> datetime | None:
         return handed_in(self.folder, self.name, student)
 
+    def hand_in(self, student: str) -> HandIn:
+        """Moodle uses its ids again, so there a name is the download's and not the class list's."""
+        came = origin.load(self.folder, self.name, student)
+        from_moodle = came.source == moodle.NAME
+        name = moodle.name_in(came.return_to) if from_moodle else self.names.get(student, "")
+        return HandIn(student, name, came.source)
+
     def standing(self, student: str, record: Record, time: datetime | None) -> Standing:
         seconds = late.seconds_late(time, self.due, record.until)
 
@@ -60,7 +69,7 @@ class Ledger:
             lost = self.policy.late_submission_penalty(student, score, seconds) if seconds else 0
             return float(lost or 0)
 
-        found = standing(student, self.names.get(student, ""), record, self.blank, penalty)
+        found = standing(student, self.hand_in(student).name, record, self.blank, penalty)
         earlier = self.folder.attempts(self.name, student)
         if found.status == "unreadable" and earlier.exists():
             found.flags.append(f"An earlier attempt is in {earlier.relative_to(self.folder.root)}.")

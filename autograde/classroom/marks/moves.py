@@ -5,12 +5,9 @@ from datetime import datetime
 
 from autograde.classroom.folder import ClassFolder
 from autograde.classroom.marks.record import Record, Tally
+from autograde.classroom.marks.standing import number
 from autograde.errors import printable
 from autograde.grading.result import Result
-
-
-def _number(value: float | None, otherwise: str = "") -> str:
-    return otherwise if value is None else f"{round(value, 2):g}"
 
 
 def move(before: Tally, after: Tally, reasons: list[str]) -> str | None:
@@ -18,7 +15,7 @@ def move(before: Tally, after: Tally, reasons: list[str]) -> str | None:
     changes = []
     if before.scores and after.scores:
         for label in before.scores | after.scores:
-            was, now = (_number(t.scores.get(label), "unmarked") for t in (before, after))
+            was, now = (number(t.scores.get(label), "unmarked") for t in (before, after))
             if label not in after.scores:
                 changes.append(f"{label}: {was}, removed")
             elif label not in before.scores:
@@ -29,9 +26,9 @@ def move(before: Tally, after: Tally, reasons: list[str]) -> str | None:
             ("late penalty", before.penalty, after.penalty),
             ("maximum", before.out_of, after.out_of),
         ):
-            if _number(a) != _number(b):
-                changes.append(f"{label}: {_number(a)} to {_number(b)}")
-    was, now = (_number(tally.total, tally.status) for tally in (before, after))
+            if number(a) != number(b):
+                changes.append(f"{label}: {number(a)} to {number(b)}")
+    was, now = (number(tally.total, tally.status) for tally in (before, after))
     if was == now and not changes:
         return None
     detail = f" ({'; '.join(changes)})" if changes else ""

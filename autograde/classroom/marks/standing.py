@@ -131,5 +131,9 @@ def outstanding(standings: list[Standing]) -> list[str]:
     return lines
 
 
+def number(value: float | None, otherwise: str = "") -> str:
+    return otherwise if value is None else f"{round(value, 2):g}"
+
+
 def some(names: list[str], most: int = 12) -> str:
     return "; ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -2,15 +2,20 @@
 
 import csv
 import io
-import re
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 
 from autograde.classroom import snapshots
-from autograde.classroom.folder import ClassFolder, simplify, write
-from autograde.classroom.marks.standing import Mark, Standing, outstanding
-from autograde.classroom.publish.rosters import KINDS, Roster
+from autograde.classroom.folder import ClassFolder, write
+from autograde.classroom.intake import identity, origin
+from autograde.classroom.intake.lms import canvas
+from autograde.classroom.intake.rosters import KINDS, Roster
+from autograde.classroom.marks.ledger import Ledger
+from autograde.classroom.marks.record import Record
+from autograde.classroom.marks.standing import Standing, number, outstanding
+from autograde.classroom.publish.filling import fill
 from autograde.errors import Refusal
-from course.data.tables import NUMBER, fold
 
 
 def export(
@@ -35,108 +40,78 @@ def export(
         standings = ledger.everyone()
         if not standings:
             raise Refusal(f"No one has handed in {name}. Run `bayes-course collect {name}` first.")
-        lines = []
-        if roster_file:
-            roster = Roster(roster_file, list(KINDS) if kind == "csv" else [kind])
-            handed_in = [standing for standing in standings if standing.status != "missing"]
-            strangers = roster.match(handed_in)
-            absent = [person for person in roster.people if not person.standing]
-            sides = {
-                "In the roster, with no submission": [f"{p.id} {p.name}".strip() for p in absent],
-                "Submitted, but not in the roster": [
-                    f"{r.student} {r.name}".strip() for r in strangers
-                ],
-            }
-            lines = [
-                f"{side} ({len(names)}): {'; '.join(names)}"
-                for side, names in sides.items()
-                if names
-            ]
-            blank = [Mark(m.notebook, m.name, m.label, m.points) for m in standings[0].marks]
-            standings = handed_in
-            if kind == "csv":
-                standings = handed_in + [Standing(p.id, p.name, "missing", blank) for p in absent]
-        if kind == "csv":
+        if not roster_file:
             write(to, _own_csv(standings))
-        else:
-            lines = _fill(roster, name, column, standings) + lines
+            return [f"Wrote {to}", *outstanding(standings)]
+        roster = Roster(roster_file, KINDS if kind == "csv" else [kind])
+        standings = [standing for standing in standings if standing.status != "missing"]
+        matches = identity.match(roster, [ledger.hand_in(one.student) for one in standings])
+        lines = matches.notes + _one_sided(roster, matches, standings)
+        if kind == "csv":
+            standings = _for_each_person(ledger, roster, matches, standings)
+            write(to, _own_csv(standings))
+        elif matches.owners:
+            lines = fill(roster, matches, standings, name, column) + lines
             write(to, roster.as_bytes())
+        else:
+            raise Refusal(" ".join([_why_no_one(ledger, roster, standings), *matches.notes[:3]]))
     return [f"Wrote {to}", *lines, *outstanding(standings)]
 
 
-def _number(value: float | None) -> str:
-    return "" if value is None else f"{round(value, 2):g}"
+def _one_sided(roster: Roster, matches: identity.Matches, standings: list[Standing]) -> list[str]:
+    sides = {
+        "In the roster, with no submission": [
+            f"{person.id} {person.name}".strip() for person in matches.others(roster)
+        ],
+        "Submitted, but not in the roster": [
+            f"{one.student} {one.name}".strip()
+            for one in standings
+            if one.student not in matches.owners
+        ],
+    }
+    return [f"{side} ({len(names)}): {'; '.join(names)}" for side, names in sides.items() if names]
 
 
-def _text(value: str) -> str:
+def _why_no_one(ledger: Ledger, roster: Roster, standings: list[Standing]) -> str:
+    origins = (origin.load(ledger.folder, ledger.name, one.student) for one in standings)
+    if any(one.source == canvas.NAME and canvas.is_anonymous(one.return_to) for one in origins):
+        return (
+            "These hand-ins are anonymous, and Canvas's gradebook has no anonymous ids to match "
+            "them by. Leave out --format to get the scores by anonymous id, for SpeedGrader."
+        )
+    return f"No one in {roster.table.path.name} has handed in {ledger.name}. Is it the right file?"
+
+
+def _for_each_person(
+    ledger: Ledger, roster: Roster, matches: identity.Matches, standings: list[Standing]
+) -> list[Standing]:
+    """A team's row is repeated for each member, and those who handed in nothing get a row."""
+    rows = []
+    for standing in standings:
+        members = matches.owners.get(standing.student) if standing.student in matches.teams else []
+        rows += [replace(standing, student=p.id, name=p.name) for p in members or []] or [standing]
+    blank = ledger.standing("", Record(), None)
+    absent = matches.others(roster)
+    return rows + [replace(blank, student=p.id, name=p.name, status="missing") for p in absent]
+
+
+def as_csv(rows: Iterable[Iterable[str | float | None]]) -> bytes:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
 
+    def cell(value: str | float | None) -> str:
+        if not isinstance(value, str):
+            return number(value)
+        return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
 
-def _own_csv(standings: list[Standing]) -> bytes:
     text = io.StringIO()
-    writer = csv.writer(text)
-    questions = [_text(mark.label) for mark in standings[0].marks]
-    writer.writerow(
-        ["student_id", "score", "max_score", "status", "name", "late_penalty", *questions]
-    )
-    for r in standings:
-        penalty = None if r.score is None else r.penalty
-        row = [_text(r.student), _number(r.score), _number(r.max_score), r.status, _text(r.name)]
-        writer.writerow([*row, _number(penalty), *(_number(mark.score) for mark in r.marks)])
+    csv.writer(text).writerows(map(cell, row) for row in rows)
     return text.getvalue().encode(errors="replace")
 
 
-def _fill(roster: Roster, name: str, title: str, standings: list[Standing]) -> list[str]:
-    """Put each score in its person's row, as a share of what the LMS says the work is worth."""
-    if not any(person.standing for person in roster.people):
-        raise Refusal(
-            f"No one in {roster.table.path.name} has handed in {name}. Is it the right file?"
-        )
-    if roster.kind == "canvas":
-        column = _canvas_column(roster, name, title)
-        totals = [
-            row[column]
-            for row in roster.rows
-            if fold(roster.cell(row, "Student")) == "points possible"
-        ]
-    else:
-        column = list(map(fold, roster.table.header)).index("grade")
-        totals = [roster.cell(row, "Maximum Grade") for row in roster.rows]
-    total, ours = next(iter(totals), "").strip(), standings[0].max_score
-    theirs = (float(total.replace(",", ".")) if NUMBER.fullmatch(total) else 0) or ours
-    scale = theirs / ours if ours else 1
-    filled, excused = 0, []
-    for person in roster.people:
-        if fold(person.row[column]) in ("ex", "n/a"):
-            excused += [person.id] * bool(person.standing)
-        elif person.standing and person.standing.score is not None:
-            person.row[column] = _number(person.standing.score * scale).replace(
-                ".", "," if "," in total else "."
-            )
-            filled += 1
-    return [
-        f"Filled in {filled} scores under {roster.table.header[column].strip()}.",
-        *[f"Scores out of {ours:g} were scaled to the file's {theirs:g}."] * (scale != 1),
-        *[f"Left as excused or not assigned: {'; '.join(excused)}"] * bool(excused),
-    ]
-
-
-def _canvas_column(roster: Roster, name: str, title: str) -> int:
-    """The assignment's column: "HW1 (12345)" will do for hw1-grid."""
-    header = roster.table.header
-    titles = {
-        i: m[1] for i, text in enumerate(header) if (m := re.fullmatch(r"(.*)\(\d+\)\s*", text))
-    }
-    short = name.partition("-")[0]
-    for wanted in [title] if title else [name, short, short.replace("hw", "homework")]:
-        found = [
-            i
-            for i, text in titles.items()
-            if simplify(wanted) in (simplify(text), simplify(header[i]))
-        ]
-        if len(found) == 1:
-            return found[0]
-    raise Refusal(
-        f"Name the column for {name} with --column: {'; '.join(header[i] for i in titles)}."
-    )
+def _own_csv(standings: list[Standing]) -> bytes:
+    header = ["student_id", "score", "max_score", "status", "name", "late_penalty"]
+    rows: list[list[str | float | None]] = [[*header, *(mark.label for mark in standings[0].marks)]]
+    for s in standings:
+        penalty, scores = None if s.score is None else s.penalty, (mark.score for mark in s.marks)
+        rows.append([s.student, s.score, s.max_score, s.status, s.name, penalty, *scores])
+    return as_csv(rows)

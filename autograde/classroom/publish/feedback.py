@@ -24,27 +24,25 @@ def as_run(
     return content if digest(content) == ran.get(notebook) else None
 
 
-def page(folder: ClassFolder, assignment: str, notebook: str, standing: Standing) -> str:
-    content = as_run(folder, assignment, standing.student, notebook, standing.ran)
-    cells = [_shown(cell) for cell in json.loads(content)["cells"]] if content else []
+def page(folder: ClassFolder, assignment: str, notebooks: list[str], standing: Standing) -> str:
+    """One page, for one notebook or for several."""
+    cells = []
+    for notebook in notebooks:
+        content = as_run(folder, assignment, standing.student, notebook, standing.ran)
+        cells += (
+            [_shown(notebook, cell) for cell in json.loads(content)["cells"]] if content else []
+        )
+    marks = {f"{m.notebook}/{m.name}": m for m in standing.marks if m.notebook in notebooks}
     return render(
-        "feedback.html",
-        assignment=assignment,
-        standing=standing,
-        marks={mark.name: mark for mark in standing.marks if mark.notebook == notebook},
-        comments={
-            key.partition("/")[2]: text
-            for key, text in standing.comments.items()
-            if key.startswith(f"{notebook}/")
-        },
-        cells=cells,
+        "feedback.html", assignment=assignment, standing=standing, marks=marks, cells=cells
     )
 
 
-def _shown(cell: dict[str, Any]) -> dict[str, Any]:
+def _shown(notebook: str, cell: dict[str, Any]) -> dict[str, Any]:
     metadata, (source, outputs) = cell["metadata"], students_view(cell)
+    name = metadata.get("nbgrader", {}).get("grade_id")
     return {
-        "name": metadata.get("nbgrader", {}).get("grade_id", ""),
+        "key": f"{notebook}/{name}" if name else "",
         "is_answer": metadata.get("nbgrader", {}).get("solution", False),
         "html": Markup(markdown_html(source)) if cell["cell_type"] == "markdown" else None,
         "source": source,
@@ -70,7 +68,7 @@ def _output(output: dict[str, Any]) -> dict[str, Any]:
 def save(folder: ClassFolder, assignment: str, notebooks: list[str], standing: Standing) -> None:
     target = folder.path("feedback", assignment, standing.student)
     for notebook in notebooks:
-        write(target / f"{notebook}.html", page(folder, assignment, notebook, standing))
+        write(target / f"{notebook}.html", page(folder, assignment, [notebook], standing))
     copy_stamps(folder.path("submitted", assignment, standing.student), target)
 
 

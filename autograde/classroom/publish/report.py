@@ -21,7 +21,9 @@ def report(folder: ClassFolder, name: str) -> Path:
         standings = ledger.everyone()
         scored = [standing for standing in standings if standing.score is not None]
         if not scored:
-            raise Refusal(f"Nothing of {name} is graded yet. Run `bayes-course grade {name}`.")
+            raise Refusal(
+                f"Nothing of {name} is graded as it now stands. Run `bayes-course grade {name}`."
+            )
         scores, total = [standing.score or 0 for standing in scored], scored[0].max_score
         tenths = Counter(min(int(10 * score / (total or 1)), 9) for score in scores)
         target = folder.root / "reports" / f"{name}.html"

@@ -1,7 +1,8 @@
-"""Collecting what a cell prints and displays, within limits. This runs in the student's process."""
+"""Collecting what a cell prints and displays, within limits."""
 
 import base64
 import io
+import json
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +10,7 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 KEPT_TEXT, KEPT_DISPLAYS = 50_000, 5_000_000  # characters for each cell
+KEPT_IN_ALL = 15_000_000  # and for a notebook
 MAX_TEXT, MAX_WRITES = 100_000_000, 5_000_000
 KEPT_TYPES = (
     "text/plain",
@@ -58,6 +60,29 @@ class Outputs:
         self.displayed += 100 + sum(map(len, data.values()))
         if self.displayed < KEPT_DISPLAYS:
             self.items.append({"data": data})
+
+
+class Allowance:
+    """What is left of KEPT_IN_ALL. The supervisor keeps count, as the process is not trusted to."""
+
+    def __init__(self) -> None:
+        self.left = KEPT_IN_ALL
+
+    def trim(self, reply: Any) -> Any:
+        size = len(json.dumps(reply, default=str))
+        if size <= max(self.left, 1000):
+            self.left -= size
+            return reply
+        failed = isinstance(reply, dict) and isinstance(reply.get("failure"), dict)
+        return {
+            "outputs": [
+                {"text": "[The notebook's output is over the limit, so this is left out.]"}
+            ],
+            "failure": {k: str(reply["failure"].get(k))[:300] for k in ("ename", "evalue")}
+            if failed
+            else None,
+            "credit": reply.get("credit") if isinstance(reply, dict) else None,
+        }
 
 
 class Stream(io.TextIOBase):

@@ -1,8 +1,8 @@
 """A kernel's behaviour without a kernel. This runs in the student's process."""
 
+import asyncio
 import builtins
 import contextlib
-import copy
 import getpass
 import importlib
 import inspect
@@ -20,22 +20,32 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
+from ipykernel.zmqshell import KernelMagics
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.page import as_hook, display_page
 from matplotlib.figure import Figure
 from traitlets.config import Config
 
 import autograde
 import course
 from autograde.assignment.declarations import unpack
-from autograde.checker.observe import MISSING, Request, observe
 from autograde.grading.execution import stan_builds
+from autograde.grading.execution.missing import Missing, OneNameEach
 from autograde.grading.execution.outputs import Outputs, Stream, png
 from autograde.student.magics import StanMagics
 
-PRELOADED = ["scipy.stats", "pandas", "ipywidgets", "stanli", "arviz_stats.base", "cloudpickle"]
+PRELOADED = [
+    "scipy.stats",
+    "pandas",
+    "ipywidgets",
+    "stanli",
+    "arviz_stats.base",
+    "cloudpickle",
+    "autograde.grading.execution.observing",
+]
 # Drawing one figure loads the fonts, the inline backend and matplotlib's lazy parts.
 FIRST_FIGURE = """
 import course, matplotlib.pyplot as plt
@@ -48,7 +58,6 @@ course.data.load("penguins").query("sex == 'male'")
 del course, matplotlib, plt
 """
 outputs = Outputs()
-held: dict[int, tuple[dict[str, Any], Path]] = {}
 
 
 class CellTimeout(KeyboardInterrupt):
@@ -76,6 +85,19 @@ class Shell(InteractiveShell):
     folder: Path
     in_test = False
     failure: dict[str, Any] | None = None
+    loop: asyncio.AbstractEventLoop
+    missing = Missing()
+    excused: BaseException | None = None  # the cell's first error that a missing package explains
+
+    async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
+        """One statement. Returns whether the cell stops there."""
+        if not await super().run_code(code_obj, result, async_=async_):  # type: ignore[no-untyped-call]
+            return False
+        error = result and result.error_in_exec
+        if self.in_test or not self.missing.excuses(error, code_obj, self.user_ns):
+            return True
+        self.excused = self.excused or error
+        return False
 
     def enable_gui(self, gui: str | None = None) -> None:
         pass
@@ -132,7 +154,10 @@ def warm_up() -> None:
         shell: Any = Shell.instance(
             config=config, ipython_dir=folder, displayhook_class=_Hook, display_pub_class=_Publisher
         )
-    shell.register_magics(StanMagics(shell))
+    shell.register_magics(StanMagics(shell), KernelMagics(shell))
+    shell.ast_transformers.append(OneNameEach())
+    shell.set_hook("show_in_pager", as_hook(display_page), 90)
+    shell.extension_manager.load_extension("storemagic")
     for name in ("check", "hint", "solution", "progress"):
         shell.register_magic_function(lambda line: None, magic_name=name)
     autograde.load_ipython_extension = lambda shell: None  # checks are made from outside
@@ -170,9 +195,13 @@ def add_files(files: dict[str, bytes]) -> None:
     unpack(files, _shell().folder)
 
 
-def start(files: dict[str, bytes]) -> None:
-    _shell().folder = Path.cwd()
-    add_files(files)
+def start(files: dict[str, bytes], folder: str) -> None:
+    """`folder` is the one among the files in which the notebook was."""
+    unpack(files, Path.cwd())
+    os.chdir(folder or ".")
+    shell = _shell()
+    shell.folder, shell.loop, shell.db = Path.cwd(), asyncio.new_event_loop(), {}
+    asyncio.set_event_loop(shell.loop)
     sys.path.insert(0, str(Path.cwd()))
     sys.stdout = Stream(lambda text: outputs.write("stdout", text))
     sys.stderr = Stream(_write_stderr)
@@ -184,31 +213,51 @@ def start(files: dict[str, bytes]) -> None:
 
 
 @contextlib.contextmanager
-def _time_limit(seconds: float) -> Iterator[None]:
+def _interruptible(seconds: float) -> Iterator[None]:
     """Interrupt as nbgrader does, which keeps what the cell had defined by then."""
 
     def interrupt(*_: object) -> NoReturn:
         raise CellTimeout(f"This cell was stopped after {seconds:g} seconds.")
 
     signal.signal(signal.SIGALRM, interrupt)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)
+
+
+async def _execute(source: str) -> tuple[Any, BaseException | None]:
+    """As a kernel does: inside a running event loop, on which a cell may await."""
+    shell, code = _shell(), ""
+    if "await" in source or "async" in source:
+        with contextlib.suppress(Exception):  # run_cell reports it
+            code = shell.transform_cell(source)
+    if code and shell.should_run_async(source, transformed_cell=code):
+        result = await shell.run_cell_async(source, store_history=True, transformed_cell=code)
+        shell.events.trigger("post_execute")
+        shell.events.trigger("post_run_cell", result)
+    else:
+        result = shell.run_cell(source, store_history=True)
+    return result.result, result.error_before_exec or result.error_in_exec
 
 
 def run_cell(source: str, is_test: bool, seconds: float) -> dict[str, Any]:
     shell = _shell()
     outputs.reset()
-    shell.in_test, shell.failure = is_test, None
+    shell.in_test, shell.failure, shell.excused = is_test, None, None
     if is_test:
         shell.test_files.add(f"<ipython-input-{shell.execution_count}-")
-    with _time_limit(seconds):
-        result = shell.run_cell(source, store_history=True)
-    if error := result.error_before_exec or result.error_in_exec:
+    task = shell.loop.create_task(_execute(source))
+    try:
+        with _interruptible(seconds):
+            value, error = shell.loop.run_until_complete(task)
+    except CellTimeout as timeout:  # while the cell was awaiting something
+        task.cancel()
+        shell.loop.run_until_complete(asyncio.wait([task], timeout=0.1))
+        value, error = None, timeout
+    if error := shell.excused or error:
         shell.failure = {"ename": type(error).__name__, "evalue": str(error)[:2000]}
-    credit = _credit(result.result) if is_test else None
+    credit = _credit(value) if is_test else None
     return {"outputs": outputs.items, "failure": shell.failure, "credit": credit}
 
 
@@ -225,25 +274,3 @@ def _credit(value: Any) -> bool | float | None:
         if isinstance(value, numbers.Real)
         else None
     )
-
-
-def observe_answer(name: str, request: Request) -> dict[str, Any]:
-    return vars(observe(_shell().user_ns.get(name, MISSING), request))
-
-
-def hold(key: int, used_by_functions: frozenset[str]) -> None:
-    """Keep the variables as they are now, whatever later cells rebind or change in place."""
-    variables = dict(_shell().user_ns)
-    for name in used_by_functions & variables.keys():
-        if isinstance(variables[name], list | dict | set) or hasattr(variables[name], "ndim"):
-            with contextlib.suppress(Exception):
-                variables[name] = copy.copy(variables[name])
-    held[key] = variables, Path.cwd()
-
-
-def observe_held(key: int, name: str, request: Request) -> dict[str, Any]:
-    variables, folder = held[key]
-    _shell().user_ns.clear()  # the same dict, since it is the functions' globals
-    _shell().user_ns.update(variables)
-    os.chdir(folder)
-    return observe_answer(name, request)

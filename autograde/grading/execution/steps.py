@@ -15,6 +15,7 @@ class Step:
     arguments: tuple[Any, ...]
     replayed: bool = True  # whether later steps may depend on what it did
     needs: "Step | None" = None  # an earlier step without which this one means nothing
+    keep: Callable[[Any], Any] | None = None  # picks what is worth holding of its result
     done: bool = False
     result: Any = None
     lost: str = ""
@@ -50,7 +51,7 @@ def _run_until_lost(steps: list[Step], box: Box, seconds: float) -> Step | None:
             step.lost, step.done = "" if step.done else str(lost), True
             return step
         if not step.done:
-            step.result, step.done = result, True
+            step.result, step.done = step.keep(result) if step.keep else result, True
     return None
 
 

@@ -3,7 +3,7 @@
 import dataclasses
 from dataclasses import dataclass, field
 
-from autograde.assignment.cells import Cell
+from autograde.assignment.cells import CHECK_LINE, Cell
 from autograde.assignment.names import additions, names
 from autograde.grading.repair.definitions import borrow
 from autograde.grading.repair.matching import answer_names, match, squeeze, untouched
@@ -18,6 +18,7 @@ class Repaired:
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)  # the text of each one attempted
+    folder: str = ""  # where the notebook was among the student's files
 
 
 def _own(cell: Cell) -> Cell:
@@ -126,11 +127,16 @@ def _answer(pieces: list[Cell], original: Cell, out: Repaired) -> list[list[Cell
     return kept
 
 
+def _as_written(cell: Cell) -> str:
+    """A test that has since been withheld is no edit of the student's."""
+    return squeeze(CHECK_LINE.sub(r"%check \1", cell.source))
+
+
 def _locked(pieces: list[Cell], original: Cell, out: Repaired) -> list[list[Cell]]:
     what = f"The {'test' if original.is_test else 'read-only cell'} {original.name}"
     if not pieces:
         out.repairs.append(f"{what} was missing, and was put back.")
-    elif len(pieces) > 1 or squeeze(pieces[0].source) != squeeze(original.source):
+    elif len(pieces) > 1 or _as_written(pieces[0]) != _as_written(original):
         out.repairs.append(f"{what} differed from the released one, which was used instead.")
     # Prose typed into the cell is kept for the marker.
     prose = [_own(p) for p in pieces if p.kind != "code" and not untouched(p, original)]

@@ -3,21 +3,24 @@
 import contextlib
 import pickle
 import select
+import signal
 import socket
 import tempfile
-import time
 from collections.abc import Callable
 from typing import Any, Self
 
 import cloudpickle
+import psutil
 
 from autograde.checker import plain
 from autograde.errors import Refusal
 from autograde.grading.execution.sandbox import start
+from autograde.grading.execution.sandbox.clock import TICK, Clock
 from autograde.grading.execution.sandbox.policy import Policy
 
 MAX_MESSAGE_BYTES = 100 * 2**20
 START_SECONDS = 300
+GRACE_SECONDS = 2  # after a call is interrupted, before its process is ended
 
 
 class Lost(Exception):
@@ -33,6 +36,7 @@ class Box(contextlib.ExitStack):
     def __init__(self, policy: Policy, on_request: Callable[[Any], Any] = lambda _: None) -> None:
         super().__init__()
         self.policy, self.on_request, self.buffer = policy, on_request, bytearray()
+        self.process: psutil.Process | None = None
 
     def __enter__(self) -> Self:
         try:
@@ -53,8 +57,10 @@ class Box(contextlib.ExitStack):
             )
         self.lifeline.sendall(pickle.dumps((self.policy, scratch)))
         try:
-            self.strength: str = self._receive(START_SECONDS)["strength"]
-            self._receive(START_SECONDS)
+            self.strength: str = self._receive(Clock(None), START_SECONDS)["strength"]
+            pid = int.from_bytes(self.lifeline.recv(8, socket.MSG_WAITALL))
+            self._receive(Clock(None), START_SECONDS)
+            self.process = psutil.Process(pid)
         except Lost as lost:
             raise Refusal(f"The process that runs student code did not start: it {lost}.") from None
         if self.policy.confined and self.strength == "none":
@@ -71,30 +77,34 @@ class Box(contextlib.ExitStack):
                 pass
 
     def call(self, function: Callable[..., Any], *arguments: Any, seconds: float) -> Any:
+        """After `seconds` of its own time the process gets SIGALRM, and soon after it is lost."""
         outgoing: Any = (function, arguments)
         while True:
-            began = time.monotonic()
             try:
-                self.channel.settimeout(max(seconds, 0.01))
+                self.channel.settimeout(seconds + START_SECONDS)
                 self.channel.sendall(cloudpickle.dumps(outgoing))
             except OSError:
                 raise Lost("ended Python") from None
-            message = self._receive(seconds)
+            message = self._receive(clock := Clock(self.process), seconds)
             if "request" not in message:
                 return message.get("result")
-            seconds -= time.monotonic() - began
+            seconds -= clock.seconds + TICK
             outgoing = self.on_request(message["request"])
 
-    def _receive(self, seconds: float) -> dict[str, Any]:
-        deadline, searched = time.monotonic() + seconds, 0
+    def _receive(self, clock: Clock, seconds: float) -> dict[str, Any]:
+        searched, warned = 0, False
         while (end := self.buffer.find(b"\n", searched)) < 0:
             searched = len(self.buffer)
-            left = deadline - time.monotonic()
-            ready = (
-                select.select([self.channel, self.lifeline], [], [], left)[0] if left > 0 else []
-            )
-            if not ready:
+            ready = select.select([self.channel, self.lifeline], [], [], TICK)[0]
+            clock.tick()
+            if clock.seconds > seconds + GRACE_SECONDS:
                 raise Lost("ran past the time limit")
+            if clock.seconds > seconds and self.process and not warned:
+                warned = True
+                with contextlib.suppress(psutil.Error):
+                    self.process.send_signal(signal.SIGALRM)
+            if not ready:
+                continue
             chunk = b""
             with contextlib.suppress(ConnectionError):
                 chunk = self.channel.recv(2**20) if self.channel in ready else b""

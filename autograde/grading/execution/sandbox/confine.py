@@ -8,7 +8,7 @@ from pathlib import Path
 
 import nono_py
 
-from autograde.grading.execution.sandbox import namespaces
+from autograde.grading.execution.sandbox import namespaces, seccomp
 from autograde.grading.execution.sandbox.policy import (
     DEVICES,
     MAX_FILE_BYTES,
@@ -35,10 +35,12 @@ def confine(policy: Policy, scratch: Path, private: bool, data_bytes: int) -> No
     work.mkdir()
     temporary.mkdir()
     os.chdir(work)
-    os.environ.update(HOME=str(temporary), TMPDIR=str(temporary))
+    os.environ.update(HOME=str(temporary), TMPDIR=str(temporary), USER="student", LOGNAME="student")
     tempfile.tempdir = None
     if policy.confined and nono_py.is_supported():
         _landlock(readable, [*writable, *map(Path, DEVICES), *policy.write])
+    if policy.confined and not private and not policy.only_compiles and seccomp.available():
+        seccomp.apply(scratch.resolve())
 
 
 def _landlock(readable: list[Path], writable: list[Path]) -> None:

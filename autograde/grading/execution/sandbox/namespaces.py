@@ -10,12 +10,12 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from autograde.grading.execution.sandbox.policy import DEVICES, MAX_SCRATCH_BYTES
+from autograde.grading.execution.sandbox.policy import DEVICES, MAX_FILES, MAX_SCRATCH_BYTES
 
 NEW_MOUNT, NEW_IPC, NEW_USER, NEW_PID, NEW_NET = 0x20000, 1 << 27, 1 << 28, 1 << 29, 1 << 30
 MS_BIND, MS_REC, MS_PRIVATE, MNT_DETACH = 0x1000, 0x4000, 0x40000, 2
 SYS_MOUNT_SETATTR, AT_FDCWD, AT_RECURSIVE, ATTR_READ_ONLY = 442, -100, 0x8000, 1
-CAPABILITY_VERSION_3 = 0x20080522
+CAPABILITY_VERSION_3, SET_CHILD_SUBREAPER = 0x20080522, 36
 PRIVATE_FOLDERS = [Path("/scratch"), Path("/tmp"), Path("/dev/shm")]
 
 _libc = ctypes.CDLL(None, use_errno=True)
@@ -40,7 +40,7 @@ def replace_root(root: Path, read: Sequence[Path], write: Sequence[Path]) -> Non
     """Swap the file tree for one in memory that holds only these paths, then drop all powers."""
     _call("unshare", NEW_MOUNT)  # not shared with the keeper, which needs the real /proc
     _call("mount", None, "/", None, MS_REC | MS_PRIVATE, None)
-    _call("mount", "tmpfs", root, "tmpfs", 0, f"size={MAX_SCRATCH_BYTES},nr_inodes=100000")
+    _call("mount", "tmpfs", root, "tmpfs", 0, f"size={MAX_SCRATCH_BYTES},nr_inodes={MAX_FILES}")
     for folder in PRIVATE_FOLDERS:
         (root / folder.relative_to("/")).mkdir(parents=True)
     for path in [*read, *map(Path, DEVICES), *write]:
@@ -58,6 +58,12 @@ def replace_root(root: Path, read: Sequence[Path], write: Sequence[Path]) -> Non
     _call("umount2", ".", MNT_DETACH)
     os.chdir("/")
     _call("capset", (ctypes.c_uint32 * 2)(CAPABILITY_VERSION_3), (ctypes.c_uint32 * 6)())
+
+
+def adopt_orphans() -> None:
+    """A process whose parent has ended becomes this one's child, and so is still counted."""
+    if sys.platform == "linux":
+        _call("prctl", SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def available() -> bool:

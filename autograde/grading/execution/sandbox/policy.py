@@ -7,6 +7,7 @@ from pathlib import Path
 from course.files import PACKAGES, shipped
 
 MAX_PROCESSES = 64
+MAX_FILES = 100_000
 MAX_FILE_BYTES = 256 * 2**20
 MAX_SCRATCH_BYTES = 1024 * 2**20
 
@@ -24,6 +25,7 @@ class Policy:
     confined: bool = True
     read: tuple[Path, ...] = ()  # besides the system, Python and the two packages
     write: tuple[Path, ...] = ()  # besides the scratch folder
+    only_compiles: bool = False  # it runs our compiler on a student's text, and none of their code
 
     def readable(self) -> list[Path]:
         python = [

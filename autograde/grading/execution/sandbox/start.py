@@ -27,6 +27,7 @@ def zygote() -> socket.socket:
         "PYTHONUTF8": "1",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "NBGRADER_EXECUTION": "autograde",
+        "TERM": "dumb",
         "OMP_NUM_THREADS": "1",
         "PIP_NO_INDEX": "1",  # so that `pip install` fails at once, or finds what is installed
     }

@@ -6,6 +6,7 @@ import importlib
 import os
 import pickle
 import select
+import shutil
 import signal
 import socket
 import sys
@@ -18,9 +19,10 @@ import nono_py
 import psutil
 
 from autograde.checker import plain
-from autograde.grading.execution.sandbox import namespaces
+from autograde.grading.execution.sandbox import namespaces, seccomp
 from autograde.grading.execution.sandbox.confine import confine
-from autograde.grading.execution.sandbox.policy import MAX_PROCESSES, Policy
+from autograde.grading.execution.sandbox.policy import Policy
+from autograde.grading.execution.sandbox.watch import breach
 
 _channel: Any = None  # in a child, the stream to its supervisor
 
@@ -45,6 +47,7 @@ def _fork(work: Callable[..., None], *arguments: Any) -> int:
 def _child(channel: socket.socket, policy: Policy, *setting: Any) -> NoReturn:
     global _channel
     os.setsid()
+    signal.signal(signal.SIGALRM, signal.SIG_IGN)  # the supervisor's warning that time is up
     _channel = channel.makefile("rwb")
     os.closerange(3, channel.fileno())
     os.closerange(channel.fileno() + 1, 256)
@@ -66,11 +69,13 @@ def _keeper(lifeline: socket.socket, channel: socket.socket, have_namespaces: bo
     usage = psutil.Process().memory_info()
     if private:
         namespaces.unshare()
+    namespaces.adopt_orphans()
     pid = _fork(_child, channel, policy, Path(scratch), private, getattr(usage, "data", 0))
     channel.close()
     try:
+        lifeline.sendall(pid.to_bytes(8))
         while not select.select([lifeline], [], [], 0.2)[0]:
-            if reason := _breach(pid, policy):
+            if reason := breach(pid, policy, Path(scratch)):
                 lifeline.sendall(reason.encode())
                 break
     finally:
@@ -78,25 +83,7 @@ def _keeper(lifeline: socket.socket, channel: socket.socket, have_namespaces: bo
             with contextlib.suppress(OSError):
                 kill(pid, signal.SIGKILL)
         os.waitpid(pid, 0)
-
-
-def _breach(pid: int, policy: Policy) -> str | None:
-    child = psutil.Process(pid)
-    if child.status() == psutil.STATUS_ZOMBIE:
-        return "ended Python"
-    family = [child, *child.children(recursive=True)]
-    if len(family) > MAX_PROCESSES:
-        return f"started more than {MAX_PROCESSES} processes"
-    used = 0
-    for process in family:
-        with contextlib.suppress(psutil.Error):
-            linux = sys.platform == "linux"  # elsewhere, only root may read the finer figure
-            used += process.memory_full_info().uss if linux else process.memory_info().rss
-    return (
-        f"used more than {policy.memory_mb} MB of memory"
-        if used > policy.memory_mb * 2**20
-        else None
-    )
+        shutil.rmtree(scratch, ignore_errors=True)  # the supervisor cannot, if it was killed
 
 
 def serve(requests: socket.socket, warm_up: str) -> None:
@@ -104,7 +91,9 @@ def serve(requests: socket.socket, warm_up: str) -> None:
     importlib.import_module(warm_up).warm_up()
     gc.freeze()  # a collection in a child would touch, and so copy, every page
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
-    strength = "full" if have_namespaces else "partial" if nono_py.is_supported() else "none"
+    strength = "partial" if nono_py.is_supported() else "none"
+    if have_namespaces or (nono_py.is_supported() and seccomp.available()):
+        strength = "full"
     while descriptors := socket.recv_fds(requests, 1, 2)[1]:
         lifeline, channel = (socket.socket(fileno=number) for number in descriptors)
         with lifeline, channel, contextlib.suppress(BrokenPipeError):

@@ -1,0 +1,136 @@
+"""Which rows of a roster each hand-in belongs to. Where that is not certain, it is no one's."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from autograde.classroom.folder import simplify
+from autograde.classroom.intake.lms.moodle import NAME as MOODLE
+from autograde.classroom.intake.rosters import Person, Roster
+from autograde.errors import Refusal
+
+
+@dataclass(frozen=True)
+class HandIn:
+    student: str
+    name: str
+    source: str  # the LMS, if it came from one
+
+
+@dataclass
+class Matches:
+    owners: dict[str, list[Person]] = field(default_factory=dict)  # by the hand-in's student id
+    teams: set[str] = field(default_factory=set)
+    notes: list[str] = field(default_factory=list)
+
+    def others(self, roster: Roster) -> list[Person]:
+        """Those who have no hand-in."""
+        taken = {person for people in self.owners.values() for person in people}
+        return [person for person in roster.people if person not in taken]
+
+
+def match(roster: Roster, hand_ins: list[HandIn]) -> Matches:
+    """Teams first, then surer keys before looser ones."""
+    found = Matches()
+    left = _teams(roster, hand_ins, found)
+    # Moodle's ids are new for each assignment, so they mean nothing in Canvas's gradebook.
+    by_id = [one for one in left if (one.source, roster.kind) != (MOODLE, "canvas")]
+    for theirs, ours in (
+        (lambda p: [p.id], lambda h: h.student),
+        (lambda p: p.other_ids, lambda h: h.student),
+        (lambda p: map(_loosely, [p.id, *p.other_ids]), lambda h: _loosely(h.student)),
+    ):
+        for one, person in _pairs(roster, by_id, theirs, ours, found):
+            names = [set(_words(name).split()) for name in (one.name, person.name)]
+            if (
+                one.source == MOODLE
+                and len(names[0]) > 1
+                and names[1]
+                and names[0].isdisjoint(names[1])
+            ):
+                by_id.remove(one)
+                found.notes.append(
+                    f"Not matched: {one.student} is {one.name} in the download, but {person.name} "
+                    "in the roster."
+                )
+            else:
+                found.owners[one.student] = [person]
+
+    ids_agree = {one.source for one in left if one.student in found.owners}
+    named = [one for one in left if not _has_the_rosters_kind_of_id(one, roster, ids_agree)]
+    keys = (lambda p: [_words(p.name)]), (lambda h: _words(h.name or h.student))
+    for one, person in _pairs(roster, named, *keys, found):
+        found.owners[one.student] = [person]
+        found.notes.append(
+            f"Matched by name: {one.student} {one.name} to {person.id} {person.name}".replace(
+                "  ", " "
+            )
+        )
+    unmatched = "".join(p.id + p.name for p in found.others(roster))
+    if len(found.owners) < len(hand_ins) and re.search("[\udc80-\udcff]", unmatched):
+        raise Refusal(
+            f"{roster.table.path.name} has accents that cannot be read. Save it as CSV UTF-8."
+        )
+    return found
+
+
+def _has_the_rosters_kind_of_id(one: HandIn, roster: Roster, ids_agree: set[str]) -> bool:
+    """Then its id has said that it is no one here, and a name may not overrule that."""
+    if one.source.casefold() == roster.kind or (one.student.isdigit() and one.source in ids_agree):
+        return True
+    numbered = one.student.isdigit() and all(person.id.isdigit() for person in roster.people)
+    return numbered and roster.kind == "csv" and one.source != MOODLE
+
+
+def _teams(roster: Roster, hand_ins: list[HandIn], found: Matches) -> list[HandIn]:
+    """Returns the hand-ins that are not a team's."""
+    moodles = [one for one in hand_ins if one.source == MOODLE]
+    names = [simplify(one.name) for one in moodles]
+    for column in roster.group_columns():
+        members = defaultdict(list)
+        for person in roster.people:
+            members[simplify(person.row[column])].append(person)
+        for one, name in zip(moodles, names, strict=True):
+            spellings = {person.row[column] for person in members.get(name, [])}
+            if name and spellings:
+                found.teams.add(one.student)
+            if name and len(spellings) == names.count(name) == 1:
+                found.owners[one.student] = members[name]
+    # In a download of teams, every id is a group's, even that of a team with no one listed.
+    return [one for one in hand_ins if not (found.teams and one.source == MOODLE)]
+
+
+def _pairs(
+    roster: Roster,
+    hand_ins: list[HandIn],
+    theirs: Callable[[Person], Iterable[str]],
+    ours: Callable[[HandIn], str],
+    found: Matches,
+) -> list[tuple[HandIn, Person]]:
+    """Among those still free. A key that two people or two hand-ins share matches neither."""
+    people, students = defaultdict(list), defaultdict(list)
+    free = set(found.others(roster))
+    for person in roster.people:
+        for key in set(theirs(person)):
+            people[key].append(person)
+    for one in (one for one in hand_ins if one.student not in found.owners):
+        students[ours(one)].append(one)
+    pairs = []
+    for key, group in students.items():
+        if key and len(group) == len(people[key]) == 1 and people[key][0] in free:
+            free.remove(people[key][0])
+            pairs.append((group[0], people[key][0]))
+    return pairs
+
+
+def _loosely(identifier: str) -> str:
+    """Spreadsheets drop leading zeros, and a login is often the start of an address."""
+    return identifier.casefold().partition("@")[0].removesuffix(".0").lstrip("0")
+
+
+def _words(name: str) -> str:
+    """The same for "Núñez, Ana" and "ana_nunez"."""
+    words = re.split(r"[\s,._-]+", unicodedata.normalize("NFKD", name))
+    return " ".join(sorted(filter(None, map(simplify, words))))

@@ -1,0 +1,77 @@
+"""Whose attempt each file of a download is. Each LMS has a module that also names its feedback."""
+
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any
+
+from autograde.assignment.cells import is_notebook
+from autograde.classroom.intake.downloads import Entry
+from autograde.classroom.intake.lms import blackboard, brightspace, canvas, moodle, plain
+from autograde.classroom.intake.lms.claims import Claim, Setting
+
+SYSTEMS: dict[str, Any] = {lms.NAME: lms for lms in (moodle, blackboard, brightspace, canvas)}
+LONGEST_ID = 128  # bytes; it is a folder's name, and a column of that width in the gradebook
+
+
+@dataclass
+class Attempt:
+    student: str
+    name: str = ""
+    time: datetime | None = None  # in UTC
+    number: int | None = None  # where there is no time: larger for a later attempt
+    late: bool = False
+    return_to: str = ""
+    files: dict[str, Entry] = field(default_factory=dict)
+
+    @property
+    def order(self) -> float | None:
+        return self.time.replace(tzinfo=UTC).timestamp() if self.time else self.number
+
+
+@dataclass
+class Reading:
+    source: str
+    attempts: list[Attempt]
+    unplaced: list[str]
+    notes: list[str] = field(default_factory=list)
+
+
+def unfit_id(student: str) -> str:
+    """Why this cannot be a student's id, if it cannot."""
+    if len(student.encode(errors="replace")) > LONGEST_ID:
+        return f"its student id is over the limit of {LONGEST_ID} characters"
+    return "" if student.strip(". ") == student != "" else "its name gives no student"
+
+
+def read(entries: list[Entry], setting: Setting) -> Reading:
+    """By whichever LMS accounts for the most files, if it accounts for half of the notebooks."""
+    found = {name: lms.read(entries, setting) for name, lms in SYSTEMS.items()}
+    source = max(found, key=lambda name: len(found[name]))
+    claims: list[Claim] = found[source]
+    notebooks = sum(is_notebook(entry.path.name) for entry in entries)
+    if not claims or 2 * sum(is_notebook(claim.entry.path.name) for claim in claims) < notebooks:
+        source, claims = plain.NAME, plain.read(entries, setting)
+
+    index = "index.html" if source == brightspace.NAME else ""
+    left = {e.path: "its name gives no student" for e in entries if e.path.name != index}
+    attempts: dict[tuple[object, ...], Attempt] = {}
+    for claim in claims:
+        if problem := claim.doubt or unfit_id(claim.student):
+            left[claim.entry.path] = problem
+            continue
+        left.pop(claim.entry.path, None)
+        key = (claim.student, claim.time, claim.attempt)
+        attempt = attempts.setdefault(key, Attempt(claim.student, claim.name, claim.time))
+        taken = claim.file.casefold() in map(str.casefold, attempt.files)
+        attempt.files[f"also/{claim.entry.path}" if taken else claim.file] = claim.entry
+        attempt.late |= claim.late
+        if not attempt.return_to or is_notebook(claim.file):
+            attempt.return_to = claim.return_to
+        if claim.number is not None:
+            attempt.number = max(attempt.number or 0, claim.number)
+    unplaced = [f"{path}: {problem}" for path, problem in left.items()]
+    return Reading(source, list(attempts.values()), unplaced, [c.note for c in claims if c.note])
+
+
+def feedback_name(source: str, return_to: str, notebook: str) -> str:
+    return str(SYSTEMS.get(source, plain).feedback_name(return_to, notebook))

@@ -1,0 +1,107 @@
+"""Rosters and grade sheets from an LMS: which kind a file is, and who is in it."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograde.errors import Refusal
+from course.data.tables import NUMBER, Table, fold, read_table
+
+# The columns by which each kind is known. The first holds the id.
+HEADERS = [
+    ("canvas", ("ID", "Student")),
+    ("canvas", ("ID", "LastName", "FirstName")),
+    ("moodle", ("Identifier", "Grade")),
+    ("csv", ("student_id",)),
+    ("moodle", ()),  # in another language, it is known by its layout
+]
+KINDS = ["canvas", "moodle", "csv"]
+OTHER_IDS = ("SIS Login ID", "SIS User ID", "ID number", "Email address")
+PARTICIPANT = re.compile(r"\D+(\d+)")
+
+
+@dataclass(eq=False)
+class Person:
+    id: str
+    name: str
+    row: list[str]
+    other_ids: list[str]
+
+
+class Roster:
+    def __init__(self, path: Path, kinds: list[str]) -> None:
+        problems = []
+        for kind, columns in (header for header in HEADERS if header[0] in kinds):
+            try:
+                self.table: Table = read_table(path, columns)
+                self.rows = [row for _, row in self.table.records()]
+            except ValueError as error:
+                problems += [str(error)] if columns else []
+                continue
+            self.kind, self.in_english = kind, bool(columns)
+            if columns or self._has_moodles_layout():
+                break
+        else:
+            raise Refusal(min(problems, key=lambda problem: "no header" in problem))
+        people = (self._person(row, columns[0] if columns else "") for row in self.rows)
+        self.people = [person for person in people if person.id]
+
+    def _person(self, row: list[str], id_title: str) -> Person:
+        identifier = self.cell(row, id_title) if self.in_english else row[0].strip()
+        name = self.cell(row, "Student", "Full name", "name")
+        name = name or f"{self.cell(row, 'FirstName')} {self.cell(row, 'LastName')}".strip()
+        if self.kind == "moodle" and (participant := PARTICIPANT.fullmatch(identifier)):
+            identifier = participant[1]
+        if not self.in_english and self.grade_column() > 2:  # blind marking leaves the name out
+            name = row[1].strip()
+        return Person(identifier, name, row, [self.cell(row, title) for title in OTHER_IDS])
+
+    def column(self, *titles: str) -> int | None:
+        """The first of these that the file has."""
+        header = list(map(fold, self.table.header))
+        return next((header.index(fold(title)) for title in titles if fold(title) in header), None)
+
+    def cell(self, row: list[str], *titles: str) -> str:
+        return "" if (column := self.column(*titles)) is None else row[column].strip()
+
+    def _has_moodles_layout(self) -> bool:
+        words = {re.sub(r"\d+$", "", row[0].strip()) for row in self.rows}
+        numbered = all(PARTICIPANT.fullmatch(row[0].strip()) for row in self.rows)
+        return len(words) == 1 and numbered and self.maximum_column() is not None
+
+    def maximum_column(self) -> int | None:
+        """In a Moodle worksheet: the one with the maximum, or a scale's steps, in every row."""
+        if self.in_english:
+            return self.column("Maximum grade", "Scale")
+        same = [
+            (column, cells.pop())
+            for column in range(2, len(self.table.header))
+            if len(cells := {row[column].strip() for row in self.rows}) == 1
+        ]
+        fits = [c for c, text in same if "\n" in text or (NUMBER.fullmatch(text) and len(text) > 3)]
+        return next((column for column in fits if column + 1 not in fits), None)
+
+    def grade_column(self) -> int:
+        """In a Moodle worksheet."""
+        column = self.column("Grade") if self.in_english else None
+        return (self.maximum_column() or 0) - 1 if column is None else column
+
+    def group_columns(self) -> list[int]:
+        """Where a Moodle worksheet may name each person's team."""
+        if not self.in_english:
+            return list(range(2, self.grade_column()))
+        column = self.column("Group")
+        return [column] if column and self.kind == "moodle" else []
+
+    def as_bytes(self) -> bytes:
+        """The file as it came, but for the cells that were filled in."""
+        original = self.table.path.read_bytes()
+        text = io.StringIO()
+        ending = "\r\n" if b"\r\n" in original else "\n"
+        csv.writer(text, delimiter=self.table.delimiter, lineterminator=ending).writerows(
+            self.table.rows
+        )
+        encoding = "utf-8-sig" if original.startswith(b"\xef\xbb\xbf") else "utf-8"
+        return text.getvalue().encode(encoding, errors="surrogateescape")
