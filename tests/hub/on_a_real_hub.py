@@ -196,11 +196,9 @@ def test_a_round_from_fetching_to_feedback_in_which_no_one_sees_anothers_work(hu
 
     # Everything that a student can find and read, in all the places that the others have touched.
     for student, other in ((ann, bo), (bo, ann)):
-        places = f"{exchange} {teacher.home} {other.home}"
+        places = f"{exchange} {teacher.home}/stats-101 {other.home}"
         readable = student.shell(f"find {places} -type f -readable").stdout.splitlines()
-        assert [Path(f).name for f in readable if not Path(f).name.startswith(".")] == [
-            "hw1-grid.ipynb"
-        ]
+        assert readable == [f"{exchange}/stats-101/outbound/hw1-grid/hw1-grid.ipynb"]
         assert student.shell(f"grep -rl {other.name} {places}").stdout == ""
         assert student.shell(f"mv {exchange}/stats-101 {exchange}/moved").returncode
         assert student.page.request.get(f"{other.url}/api/contents").status in (401, 403)

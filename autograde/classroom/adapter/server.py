@@ -11,12 +11,10 @@ FOR_INSTRUCTORS = ["@jupyter/nbgrader:formgrader", "@jupyter/nbgrader:create-ass
 
 
 def _load_jupyter_server_extension(server: Any) -> None:
-    from tornado.ioloop import IOLoop
-
-    IOLoop.current().add_callback(_set_up, server)  # once nbgrader's and the hub's have loaded
+    """Too early: nbgrader's extensions and the hub's load after this one."""
 
 
-def _set_up(server: Any) -> None:
+async def _start_jupyter_server_extension(server: Any) -> None:
     settings, hidden = server.web_app.settings, HIDDEN
     formgrader = settings.get("nbgrader_formgrader")
     if formgrader and formgrader.config.get("BayesCourse"):  # which only a class folder configures
