@@ -10,21 +10,21 @@ from course.require import Array
 
 def log_choose(n: ArrayLike, x: ArrayLike) -> Array:
     """log of the binomial coefficient, n! / (x! (n − x)!)."""
-    n, x = np.asarray(n), np.asarray(x)
+    n, x = (np.asarray(counts, dtype=float) for counts in require.aligned(n=n, x=x))
     return np.asarray(-np.log(n + 1) - betaln(n - x + 1, x + 1))
 
 
 def log_likelihood(theta: ArrayLike, x: int, n: int) -> Array:
     """log Binomial(x | n, theta), and −inf where theta is not a probability."""
-    require.successes(x, n)
+    hits, trials = require.successes(x, n)
     theta = np.asarray(theta, dtype=float)
-    value = log_choose(n, x) + xlogy(x, theta) + xlog1py(n - x, -theta)
+    value = log_choose(trials, hits) + xlogy(hits, theta) + xlog1py(trials - hits, -theta)
     return np.asarray(np.where((theta < 0) | (theta > 1), -np.inf, value))
 
 
 def log_prior(theta: ArrayLike, a: float, b: float) -> Array:
     """log Beta(theta | a, b), and −inf where theta is not a probability."""
-    require.positive("Each of a and b", [a, b])
+    a, b = require.positive("Each of a and b", [a, b])
     theta = np.asarray(theta, dtype=float)
     value = xlogy(a - 1, theta) + xlog1py(b - 1, -theta) - betaln(a, b)
     return np.asarray(np.where((theta < 0) | (theta > 1), -np.inf, value))
@@ -34,11 +34,14 @@ def update(a: float, b: float, x: int, n: int) -> tuple[float, float]:
     """The conjugate update: the posterior is Beta(a + x, b + n − x)."""
     require.positive("Each of a and b", [a, b])
     require.successes(x, n)
+    # NumPy's small integers would overflow, so use Python's own.
+    a, b, x, n = (v.item() if isinstance(v, np.generic) else v for v in (a, b, x, n))
     return a + x, b + n - x
 
 
 def evidence(a: float, b: float, x: int, n: int) -> float:
     """p(x) = C(n, x) B(a + x, b + n − x) / B(a, b)."""
+    a, b = require.positive("Each of a and b", [a, b])
     return float(np.exp(log_choose(n, x) + betaln(*update(a, b, x, n)) - betaln(a, b)))
 
 

@@ -39,6 +39,7 @@ def p_value(y: ArrayLike, y_rep: ArrayLike, statistic: Callable[[Array], float])
 
 def reweighted_mean(draws: ArrayLike, log_old: ArrayLike, log_new: ArrayLike) -> float:
     """The posterior mean under another prior: Σ w θ / Σ w, with w = new prior / old prior."""
+    draws, log_old, log_new = require.aligned(draws=draws, log_old=log_old, log_new=log_new)
     draws = require.vector("draws", draws)
     log_old, log_new = require.finite("log_old", log_old), require.finite("log_new", log_new)
     require.same_shape(draws=draws, log_old=log_old, log_new=log_new)
@@ -59,6 +60,7 @@ def total(pointwise: ArrayLike) -> tuple[float, float]:
 
 def difference(first: ArrayLike, second: ArrayLike) -> tuple[float, float]:
     """By how much the first model's pointwise scores beat the second's, and the standard error."""
+    first, second = require.aligned(first=first, second=second)
     first, second = require.vector("first", first), require.vector("second", second)
     require.same_shape(first=first, second=second)
     return total(first - second)

@@ -20,6 +20,7 @@ def average_membership(y: float, alpha: ArrayLike, mu: ArrayLike, sigma: ArrayLi
 
     `alpha` and `mu` have a row for each draw, and `sigma` one shared value for each draw.
     """
+    alpha, mu, sigma = require.aligned(alpha=alpha, mu=mu, sigma=sigma)
     terms = weighted_log_normal(y, alpha, mu, require.vector("sigma", sigma)[:, None])
     return np.asarray(softmax(terms, axis=1).mean(axis=0))
 
@@ -29,6 +30,7 @@ def boundary(alpha: ArrayLike, mu: ArrayLike, sigma: ArrayLike) -> Array:
 
     (mu₁ + mu₂) / 2 + sigma² log(alpha₁ / alpha₂) / (mu₂ − mu₁).
     """
+    alpha, mu, sigma = require.aligned(alpha=alpha, mu=mu, sigma=sigma)
     alpha, mu = require.positive("alpha", alpha), require.finite("mu", mu)
     require.same_shape(alpha=alpha, mu=mu)
     if mu.shape[-1:] != (2,):

@@ -15,7 +15,7 @@ def normal_draws(y: ArrayLike, size: int, rng: np.random.Generator) -> tuple[Arr
     sigma² = Σ (y − ȳ)² / χ²(n − 1), and then mu ~ Normal(ȳ, sigma / √n).
     """
     y = require.vector("y", y)
-    require.count("size", size)
+    size = require.whole("size", size)
     if np.ptp(y) == 0:
         raise ValueError("y needs at least two different values to say anything about sigma.")
     sigma = np.sqrt(np.sum((y - y.mean()) ** 2) / rng.chisquare(len(y) - 1, size))
@@ -39,6 +39,9 @@ def chance_larger(
 
     Each draw simulates one value from Normal(mu_a, sigma_a) and one from Normal(mu_b, sigma_b).
     """
+    mu_a, sigma_a, mu_b, sigma_b = require.aligned(
+        mu_a=mu_a, sigma_a=sigma_a, mu_b=mu_b, sigma_b=sigma_b
+    )
     mu_a, sigma_a = require.vector("mu_a", mu_a), require.positive("sigma_a", sigma_a)
     mu_b, sigma_b = require.vector("mu_b", mu_b), require.positive("sigma_b", sigma_b)
     require.same_shape(mu_a=mu_a, sigma_a=sigma_a, mu_b=mu_b, sigma_b=sigma_b)
@@ -47,9 +50,11 @@ def chance_larger(
 
 def largest_of(mu: ArrayLike, sigma: ArrayLike, size: int, rng: np.random.Generator) -> Array:
     """For each draw of (mu, sigma), the largest of `size` new values from Normal(mu, sigma)."""
+    mu, sigma = require.aligned(mu=mu, sigma=sigma)
     mu, sigma = require.vector("mu", mu), require.positive("sigma", sigma)
     require.same_shape(mu=mu, sigma=sigma)
-    require.count("size", require.positive("size", size))
+    require.positive("size", size)
+    size = require.whole("size", size)
     return np.asarray(rng.normal(mu, sigma, (size, len(mu))).max(axis=0))
 
 
@@ -64,6 +69,7 @@ def robust_log_posterior(theta: Array, first: Array, second: Array) -> float:
         return -math.inf
     squares = ((mu_first - 4000) ** 2 + (mu_second - 4000) ** 2) / 1000**2
     log_prior = -squares / 2 - math.log(2 * math.pi * 1000**2) - sigma / 500 - math.log(500)
+    first, second = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
     z = np.concatenate([first - mu_first, second - mu_second]) / sigma
     return log_prior + len(z) * math.log(3 / (8 * sigma)) - 2.5 * float(np.log1p(z**2 / 4).sum())
 

@@ -12,6 +12,6 @@ def expected_loss(report: float, draws: ArrayLike, over: float, under: float) ->
     Each unit by which the report is too high costs `over`, and each unit too low costs `under`.
     The best report is the quantile of the draws at under / (over + under).
     """
-    require.non_negative("Each of over and under", [over, under])
+    over, under = require.non_negative("Each of over and under", [over, under])
     error = require.finite("report", report) - require.finite("draws", draws)
     return float(np.mean(np.where(error > 0, over * error, -under * error)))

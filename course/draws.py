@@ -1,7 +1,8 @@
 """Summaries of one parameter from its draws. For a grid, see `course.summary`.
 
-Draws are a flat array, or one row for each chain. R-hat, ESS, the Monte Carlo error of chains,
-the HDI and the density estimate come from arviz-stats (Vehtari et al. 2021).
+Draws are a flat array, an array with a row for each chain, or a data frame with a column for each.
+R-hat, ESS, the Monte Carlo error of chains, the HDI and the density estimate come from
+arviz-stats (Vehtari et al. 2021).
 """
 
 import importlib
@@ -17,57 +18,92 @@ from course.require import Array
 if TYPE_CHECKING:
     import pandas as pd
 
+FEWEST_DRAWS = 8  # in a chain, for its diagnostics
+
 
 def _arviz() -> Any:
     """Imported on first use: it is slow to load, and the early lessons do without."""
     return importlib.import_module("arviz_stats.base").array_stats
 
 
-def _chains(draws: ArrayLike) -> Array:
-    return np.atleast_2d(require.finite("draws", draws))
+def _pooled(draws: ArrayLike) -> Array:
+    return require.finite("draws", draws).ravel()
+
+
+def _moving(chains: ArrayLike) -> Array:
+    """Chains that can be diagnosed."""
+    chains = require.chains("chains", chains)
+    if chains.shape[1] < FEWEST_DRAWS:
+        raise ValueError(f"Each chain needs {FEWEST_DRAWS} draws, but has {chains.shape[1]}.")
+    if np.ptp(chains) == 0:
+        raise ValueError(
+            f"Every draw is {chains[0, 0]:g}, so there is nothing to diagnose. "
+            "Either this is a constant, or the sampler never moved."
+        )
+    return chains
+
+
+def _smooth(draws: Array) -> tuple[Array, Array, float]:
+    """A grid, the density on it and the bandwidth, estimated in a way that no unit affects."""
+    centre, spread = draws.mean(), draws.std() or 1
+    points, heights, bandwidth = _arviz().kde((draws - centre) / spread)
+    return centre + spread * points, heights / spread, spread * bandwidth
 
 
 def mean(draws: ArrayLike) -> float:
-    return float(np.mean(_chains(draws)))
+    return float(np.mean(_pooled(draws)))
 
 
 def median(draws: ArrayLike) -> float:
-    return float(np.median(_chains(draws)))
+    return float(np.median(_pooled(draws)))
 
 
 def variance(draws: ArrayLike) -> float:
-    return float(np.var(_chains(draws), ddof=1))
+    return float(np.var(_pooled(draws), ddof=1))
 
 
 def density(draws: ArrayLike) -> tuple[Array, Array]:
     """A grid, and a smooth estimate of the density on it."""
-    points, heights, _ = _arviz().kde(_chains(draws).ravel())
+    points, heights, _ = _smooth(_pooled(draws))
     return points, heights
 
 
 def mode(draws: ArrayLike) -> float:
-    """The peak of the estimated density."""
-    points, heights = density(draws)
-    return float(points[heights.argmax()])
+    """The peak of the estimated density, or the commonest value if there are only a few.
+
+    A long tail stretches the estimate until it blurs the peak. The mode is then the middle of
+    the place where the draws lie closest together.
+    """
+    draws = _pooled(draws)
+    values, times = np.unique(draws, return_counts=True)
+    if len(values) ** 2 <= len(draws):
+        return float(values[times.argmax()])
+    points, heights, bandwidth = _smooth(draws)
+    blur = max(bandwidth, points[1] - points[0])
+    low, high = hdi(draws, 0.25)
+    if blur < high - low:
+        return float(points[heights.argmax()])
+    low, high = hdi(draws, min(0.5, 2 / np.sqrt(len(draws))))
+    return median(draws[(low <= draws) & (draws <= high)])
 
 
 def interval(draws: ArrayLike, mass: float) -> tuple[float, float]:
     """The equal-tailed interval: (1 − mass) / 2 of the draws lie beyond each end."""
     tail = (1 - float(require.probability("mass", mass))) / 2
-    low, high = np.quantile(_chains(draws), [tail, 1 - tail])
+    low, high = np.quantile(_pooled(draws), [tail, 1 - tail])
     return float(low), float(high)
 
 
 def hdi(draws: ArrayLike, mass: float) -> tuple[float, float]:
     """The shortest interval that holds the share `mass` of the draws."""
-    low, high = _arviz().hdi(_chains(draws).ravel(), float(require.probability("mass", mass)))
+    low, high = _arviz().hdi(_pooled(draws), float(require.probability("mass", mass)))
     return float(low), float(high)
 
 
 def probability(draws: ArrayLike, low: float = -np.inf, high: float = np.inf) -> float:
     """Pr(low ≤ θ ≤ high): the share of the draws in that range, ends included."""
     require.ordered(low, high)
-    draws = _chains(draws)
+    draws = _pooled(draws)
     return float(np.mean((low <= draws) & (draws <= high)))
 
 
@@ -84,6 +120,7 @@ def standard_error(draws: ArrayLike) -> float:
 
 def from_grid(theta: ArrayLike, density: ArrayLike, size: int, rng: np.random.Generator) -> Array:
     """Independent draws from a density on the even grid `theta`."""
+    theta, density = require.aligned(theta=theta, density=density)
     theta = require.even_grid("theta", theta)
     density = grid.normalize(density, theta[1] - theta[0])
     require.same_shape(theta=theta, density=density)
@@ -91,34 +128,54 @@ def from_grid(theta: ArrayLike, density: ArrayLike, size: int, rng: np.random.Ge
 
 
 def rhat(chains: ArrayLike) -> float:
-    """Rank-normalised split R-hat. Above 1.01, the chains do not yet agree."""
-    return float(_arviz().rhat(_chains(chains)))
+    """Rank-normalised split R-hat. Above 1.01, the chains do not yet agree.
+
+    A flat array is one chain, whose first half is compared with its second.
+    """
+    chains = _moving(chains)
+    if len(chains) == 1:
+        half = chains.size // 2
+        chains = np.array([chains[0, :half], chains[0, -half:]])
+    with np.errstate(divide="ignore", invalid="ignore"):  # chains stuck apart give infinity
+        return float(_arviz().rhat(chains))
 
 
 def ess(chains: ArrayLike) -> float:
     """Bulk effective sample size: how many independent draws these are worth."""
-    return float(_arviz().ess(_chains(chains)))
+    return float(_arviz().ess(_moving(chains)))
 
 
 def mcse(chains: ArrayLike) -> float:
     """Monte Carlo standard error of the mean, allowing for autocorrelation."""
-    return float(_arviz().mcse(_chains(chains)))
+    chains = _moving(chains)
+    spread = chains.std()  # arviz-stats would take draws in tiny units for a constant
+    return float(spread * _arviz().mcse(chains / spread))
+
+
+def can_diagnose(chains: ArrayLike) -> bool:
+    """Whether there are enough draws, and different ones, for `rhat`, `ess` and `mcse`."""
+    chains = require.chains("chains", chains)
+    return bool(chains.shape[1] >= FEWEST_DRAWS and np.ptp(chains) > 0)
 
 
 def table(columns: Mapping[str, ArrayLike], mass: float = 0.95) -> "pd.DataFrame":
-    """A row for each parameter: its interval and mean, and whether to trust them."""
+    """A row for each parameter: its interval and mean, and whether to trust them.
+
+    A constant has no diagnostics, so those cells are NaN.
+    """
     import pandas as pd
 
     rows = {}
     for name, chains in columns.items():
         low, high = interval(chains, mass)
+        varies = can_diagnose(chains)
         rows[name] = {
             f"{50 - 50 * mass:g}%": low,
             "mean": mean(chains),
             f"{50 + 50 * mass:g}%": high,
             "sd": variance(chains) ** 0.5,
-            "mcse": mcse(chains),
-            "ess": np.round(ess(chains)),
-            "rhat": rhat(chains),
+            "mcse": mcse(chains) if varies else np.nan,
+            "ess": np.round(ess(chains)) if varies else np.nan,
+            "rhat": rhat(chains) if varies else np.nan,
         }
     return pd.DataFrame.from_dict(rows, orient="index")

@@ -18,6 +18,7 @@ def log_likelihood(data: ArrayLike, shape: ArrayLike, rate: ArrayLike) -> Array:
     `shape` and `rate` broadcast, and the result is −inf where either is not positive.
     """
     x = require.positive("data", data)
+    shape, rate = require.aligned(shape=shape, rate=rate)
     alpha, beta = np.asarray(shape, dtype=float), np.asarray(rate, dtype=float)
     with np.errstate(divide="ignore", invalid="ignore"):
         shape_terms = (alpha - 1) * np.log(x).sum() - x.size * gammaln(alpha)
@@ -27,7 +28,7 @@ def log_likelihood(data: ArrayLike, shape: ArrayLike, rate: ArrayLike) -> Array:
 
 def log_density(x: ArrayLike, shape: float, rate: float) -> Array:
     """log Gamma(x | shape, rate) at each x, and −inf where x is negative."""
-    require.positive("Each of shape and rate", [shape, rate])
+    shape, rate = require.positive("Each of shape and rate", [shape, rate])
     x = np.asarray(x, dtype=float)
     value = shape * np.log(rate) - gammaln(shape) + xlogy(shape - 1, x) - rate * x
     return np.asarray(np.where(x >= 0, value, -np.inf))
@@ -53,6 +54,7 @@ def predictive_draws(
     alpha_draws: ArrayLike, beta_draws: ArrayLike, rng: np.random.Generator
 ) -> Array:
     """For each draw of the pair (alpha, beta), one new value from Gamma(alpha, beta)."""
+    alpha_draws, beta_draws = require.aligned(alpha_draws=alpha_draws, beta_draws=beta_draws)
     alpha = require.positive("alpha_draws", alpha_draws)
     beta = require.positive("beta_draws", beta_draws)
     require.same_shape(alpha_draws=alpha, beta_draws=beta)

@@ -7,7 +7,6 @@ the two end points count half, which matters when a density is high at the end o
 import math
 import os
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -15,12 +14,12 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course import grid_edges, require
+from course import grid_edges, grid_functions, require
+from course.grid_functions import LogFunction
 from course.require import Array
 
 MAX_POINTS = 50_000_000
 BLOCK_POINTS = 4000
-LogFunction = Callable[..., ArrayLike]
 
 
 @dataclass(frozen=True)
@@ -44,7 +43,7 @@ class Grid:
 
     def draw(self, size: int, rng: np.random.Generator) -> dict[str, Array]:
         """Draws of each parameter: pick a cell by its mass, then a point within that cell."""
-        require.count("size", size)
+        size = require.whole("size", size)
         mass = self.density * math.prod(np.ix_(*map(cell_widths, self.axes.values())))
         picked = rng.choice(mass.size, size, p=mass.ravel() / mass.sum())
         draws = {}
@@ -56,6 +55,7 @@ class Grid:
 
 def even(low: float, high: float, delta: float) -> Array:
     """The points from `low` to `high`, both included, `delta` apart."""
+    low, high = require.finite("Each of low and high", [low, high])
     steps = (high - low) / float(require.positive("delta", delta))
     if not 1 <= round(steps) < MAX_POINTS or abs(steps - round(steps)) > 1e-6:
         raise ValueError(
@@ -98,7 +98,7 @@ def posterior(log_prior: LogFunction, log_likelihood: LogFunction, **axes: Array
     """The posterior on the grid spanned by `axes`, one keyword for each parameter.
 
     Both functions get the parameters as arrays that broadcast, by name if there are several.
-    They must compute from those arrays, which may hold only a part of the grid.
+    They must compute a value for each point of those arrays, which may be a part of the grid.
     Warns if the grid cuts off part of the posterior or is too coarse to resolve it.
     """
     grids = {name: require.even_grid(name, points) for name, points in axes.items()}
@@ -109,6 +109,8 @@ def posterior(log_prior: LogFunction, log_likelihood: LogFunction, **axes: Array
             f"array. The limit is {MAX_POINTS:,} points: use fewer, or draw samples instead."
         )
 
+    grid_functions.require_pointwise("log_prior", log_prior, grids)
+    grid_functions.require_pointwise("log_likelihood", log_likelihood, grids)
     log_joint = partial(_in_blocks, log_prior, log_likelihood)
     values = grid_edges.evaluate(log_joint, grids)
     peak = values.max()
@@ -142,11 +144,9 @@ def _in_blocks(
 
     def fill(start: int) -> None:
         block = slice(start, start + height)
-        mesh = dict(zip(axes, np.ix_(*(axes | {first: rows[block]}).values()), strict=True))
-        # A single parameter goes unnamed, so that `stats.halfnorm.logpdf` will do as a prior.
-        unnamed, named = ((), mesh) if others else (mesh.values(), {})
+        part = axes | {first: rows[block]}
         with np.errstate(all="ignore"):
-            out[block] = np.add(log_prior(*unnamed, **named), log_likelihood(*unnamed, **named))
+            out[block] = sum(grid_functions.call(f, part) for f in (log_prior, log_likelihood))
 
     began = time.perf_counter()
     fill(0)

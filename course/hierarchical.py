@@ -15,9 +15,16 @@ from course.require import Array
 
 
 def _groups(y: ArrayLike, sigma: ArrayLike) -> tuple[Array, Array]:
+    y, sigma = require.aligned(y=y, sigma=sigma)
     y, sigma = require.vector("y", y), require.positive("sigma", sigma)
     require.same_shape(y=y, sigma=sigma)
     return y, sigma
+
+
+def _population(mu: ArrayLike, tau: ArrayLike) -> tuple[Array, Array]:
+    """mu and tau, each with a last axis for the groups to lie along."""
+    mu, tau = require.aligned(mu=mu, tau=tau)
+    return require.finite("mu", mu)[..., None], require.non_negative("tau", tau)[..., None]
 
 
 def _log_normal(x: ArrayLike, mean: ArrayLike, variance: Array | float) -> Array:
@@ -36,7 +43,7 @@ def pooled(y: ArrayLike, sigma: ArrayLike) -> tuple[float, float]:
 def shrink(y: ArrayLike, sigma: ArrayLike, mu: ArrayLike, tau: ArrayLike) -> Array:
     """E[theta | y, mu, tau] = mu + (y − mu) τ² / (τ² + σ²), with the groups on the last axis."""
     y, sigma = _groups(y, sigma)
-    mu, tau = require.finite("mu", mu)[..., None], require.non_negative("tau", tau)[..., None]
+    mu, tau = _population(mu, tau)
     return mu + (y - mu) * tau**2 / (tau**2 + sigma**2)
 
 
@@ -46,7 +53,7 @@ def log_likelihood(y: ArrayLike, sigma: ArrayLike, mu: ArrayLike, tau: ArrayLike
     `mu` and `tau` may be arrays that broadcast against each other.
     """
     y, sigma = _groups(y, sigma)
-    mu, tau = require.finite("mu", mu)[..., None], require.non_negative("tau", tau)[..., None]
+    mu, tau = _population(mu, tau)
     return np.asarray(_log_normal(y, mu, sigma**2 + tau**2).sum(axis=-1))
 
 
@@ -119,6 +126,7 @@ def probability_best(theta_draws: ArrayLike) -> Array:
 
 def new_group_draws(mu_draws: ArrayLike, tau_draws: ArrayLike, rng: np.random.Generator) -> Array:
     """The effect in a group not yet seen: one Normal(mu, tau) value for each posterior draw."""
+    mu_draws, tau_draws = require.aligned(mu_draws=mu_draws, tau_draws=tau_draws)
     mu, tau = require.vector("mu_draws", mu_draws), require.non_negative("tau_draws", tau_draws)
     require.same_shape(mu_draws=mu, tau_draws=tau)
     return rng.normal(mu, tau)

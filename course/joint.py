@@ -13,4 +13,4 @@ def normalize(values: ArrayLike, alpha: ArrayLike, beta: ArrayLike) -> Array:
     volume = grid.integrate(grid.marginal_alpha(values, alpha, beta), alpha)
     if volume == 0:
         raise ValueError("The values enclose no volume. If they underflowed, work with their logs.")
-    return np.asarray(np.divide(values, volume))
+    return require.finite("values", values) / volume

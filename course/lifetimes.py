@@ -13,16 +13,18 @@ def log_likelihood(hours: ArrayLike, shape: ArrayLike, scale: ArrayLike) -> Arra
     `shape` and `scale` broadcast, and the result is −inf where either is not positive.
     """
     t = require.positive("hours", require.vector("hours", hours))
+    shape, scale = require.aligned(shape=shape, scale=scale)
     k, s = np.asarray(shape, dtype=float), np.asarray(scale, dtype=float)
     with np.errstate(divide="ignore", invalid="ignore"):
-        powers = np.power.outer(t, k).sum(axis=0) / s**k
+        longest = t.max()  # as the unit of time, it keeps tᵏ from overflowing
+        powers = np.power.outer(t / longest, k).sum(axis=0) * (longest / s) ** k
         value = t.size * (np.log(k) - k * np.log(s)) + (k - 1) * np.log(t).sum() - powers
     return np.asarray(np.where((k > 0) & (s > 0), value, -np.inf))
 
 
 def log_prior(x: ArrayLike, median: float, spread: float) -> Array:
     """The log of a log-normal density: log x is Normal(log median, spread)."""
-    require.positive("Each of median and spread", [median, spread])
+    median, spread = require.positive("Each of median and spread", [median, spread])
     x = np.asarray(x, dtype=float)
     with np.errstate(divide="ignore", invalid="ignore"):
         z = np.log(x / median) / spread
@@ -39,10 +41,11 @@ def exponential_posterior(mu: ArrayLike, hours: ArrayLike, median: float, spread
 
 def survival(mu: ArrayLike, density: ArrayLike, t: float) -> float:
     """Pr(the next exponential time is above t) = ∫ exp(−t / μ) p(μ) dμ."""
-    require.non_negative("t", t)
+    t = float(require.non_negative("t", t))
+    mu, density = require.aligned(mu=mu, density=density)
     mu, density = require.positive("mu", mu), require.non_negative("density", density)
     require.same_shape(mu=mu, density=density)
-    return float(np.trapezoid(np.exp(-t / mu) * density, mu))
+    return float(np.trapezoid(np.exp(-t / mu) * density, mu) / np.trapezoid(density, mu))
 
 
 def weibull_posterior(

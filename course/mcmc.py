@@ -19,7 +19,7 @@ Gradient = Callable[[Array], Array]  # of the log density
 
 def acceptance_probability(log_current: float, log_proposed: float) -> float:
     """min(1, p(proposed) / p(current)), from the two log densities."""
-    log_ratio = log_proposed - log_current
+    log_ratio = float(log_proposed) - float(log_current)
     if math.isnan(log_ratio):
         raise ValueError(
             f"The log densities {log_current} and {log_proposed} have no ratio. "
@@ -30,7 +30,7 @@ def acceptance_probability(log_current: float, log_proposed: float) -> float:
 
 def _begin(log_density: LogDensity, start: ArrayLike, steps: int) -> tuple[Any, float]:
     """The start, and its log density."""
-    require.count("steps", require.positive("steps", steps))
+    require.positive("steps", steps)
     position = require.finite("start", start)[()]  # [()] leaves a single number as a number
     height = log_density(position)
     if np.ndim(height):
@@ -47,6 +47,7 @@ def metropolis(
 
     `start` is a number, or a vector for several parameters. It is not part of the result.
     """
+    steps = require.whole("steps", steps)
     current, log_current = _begin(log_density, start, steps)
     jumps = rng.normal(0, require.positive("scale", scale), (steps, *np.shape(current)))
     chain = []
@@ -64,9 +65,8 @@ def leapfrog(
 ) -> tuple[Array, Array]:
     """The path of a puck that the gradient pushes, with its start, and its final momentum."""
     require.positive("step_size", step_size)
-    require.count("leaps", leaps)
     path, push = [position], gradient(position)
-    for _ in range(leaps):
+    for _ in range(require.whole("leaps", leaps)):
         momentum = momentum + step_size / 2 * push
         path.append(path[-1] + step_size * momentum)
         push = gradient(path[-1])
@@ -87,6 +87,7 @@ def hamiltonian(
 
     It is accepted by the Metropolis rule, applied to log density − |m|² / 2.
     """
+    steps = require.whole("steps", steps)
     current, log_current = _begin(log_density, require.vector("start", start), steps)
     chain = []
     for kick in rng.normal(size=(steps, len(current))):
@@ -100,21 +101,20 @@ def hamiltonian(
 
 
 def _rows(chains: ArrayLike) -> Array:
-    chains = require.finite("chains", chains)
-    if chains.ndim != 2 or chains.shape[1] < 2:
-        raise ValueError(f"chains needs a row of draws for each chain, but is {chains.shape}.")
-    return chains
+    if np.ndim(chains) != 2 or np.size(chains) < 2:
+        raise ValueError(f"chains needs a row of draws for each chain, but is {np.shape(chains)}.")
+    return require.chains("chains", chains)
 
 
 def acceptance_rate(chains: ArrayLike) -> float:
     """The share of steps that moved, for one parameter's chain or a row for each chain."""
-    return float(np.mean(np.diff(_rows(np.atleast_2d(chains))) != 0))
+    return float(np.mean(np.diff(_rows(require.chains("chains", chains))) != 0))
 
 
 def mean_after_warmup(chains: ArrayLike, warmup: int) -> float:
     """The mean of all draws but the first `warmup` of each chain."""
-    chains = _rows(chains)
-    if require.count("warmup", warmup) >= chains.shape[1]:
+    chains, warmup = _rows(chains), require.whole("warmup", warmup)
+    if warmup >= chains.shape[1]:
         raise ValueError(f"A warm-up of {warmup} leaves none of the {chains.shape[1]} draws.")
     return float(chains[:, warmup:].mean())
 

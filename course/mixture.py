@@ -17,6 +17,7 @@ def log_sum_exp(terms: ArrayLike) -> float:
 
 def weighted_log_normal(y: ArrayLike, alpha: ArrayLike, mu: ArrayLike, sigma: ArrayLike) -> Array:
     """log alpha + log Normal(y | mu, sigma). The arguments broadcast, with components last."""
+    alpha, mu, sigma = require.aligned(alpha=alpha, mu=mu, sigma=sigma)
     alpha, mu = require.probability("alpha", alpha), require.finite("mu", mu)
     require.same_shape(alpha=alpha, mu=mu)
     sigma = require.positive("sigma", sigma)
@@ -31,6 +32,7 @@ def weighted_log_normal(y: ArrayLike, alpha: ArrayLike, mu: ArrayLike, sigma: Ar
 
 def log_terms(y: ArrayLike, alpha: ArrayLike, mu: ArrayLike, sigma: float) -> Array:
     """log alpha[k] + log Normal(y[i] | mu[k], sigma), with a row for each i."""
+    alpha, mu, sigma = require.aligned(alpha=alpha, mu=mu, sigma=sigma)
     y, mu = require.vector("y", y), require.vector("mu", mu)
     return weighted_log_normal(y[:, None], alpha, mu, sigma)
 
@@ -57,6 +59,7 @@ def membership(y: ArrayLike, alpha: ArrayLike, mu: ArrayLike, sigma: float) -> A
 
 def separation(mu: ArrayLike, sigma: ArrayLike) -> Array:
     """(mu₂ − mu₁) / sigma for each posterior draw. `mu` has a row for each draw."""
+    mu, sigma = require.aligned(mu=mu, sigma=sigma)
     mu, sigma = require.finite("mu", mu), require.positive("sigma", require.vector("sigma", sigma))
     if mu.shape != (len(sigma), 2):
         raise ValueError(
@@ -67,7 +70,8 @@ def separation(mu: ArrayLike, sigma: ArrayLike) -> Array:
 
 def prior_draw(components: int, rng: np.random.Generator) -> dict[str, Array | float]:
     """One draw from the prior of `gaussian_mixture.stan`, to start a chain from."""
-    require.positive("components", require.count("components", components))
+    require.positive("components", components)
+    components = require.whole("components", components)
     return {
         "alpha": rng.dirichlet(np.ones(components)),
         "mu": np.sort(rng.normal(10, 10, components)),

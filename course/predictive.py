@@ -9,25 +9,27 @@ from course.require import Array
 
 def draws(theta_draws: ArrayLike, n: int, rng: np.random.Generator) -> NDArray[np.int64]:
     """For each draw of theta, one count from Binomial(n, theta)."""
-    require.count("n", n)
+    n = require.whole("n", n)
     return np.asarray(rng.binomial(n, require.probability("theta_draws", theta_draws)))
 
 
 def beta_binomial(n: int, a: float, b: float) -> Array:
     """The exact probability of each count from 0 to n, when theta is Beta(a, b)."""
-    require.count("n", n)
+    n = require.whole("n", n)
     return np.array([binomial.evidence(a, b, x, n) for x in range(n + 1)])
 
 
 def plug_in(n: int, theta: float) -> Array:
     """The probability of each count from 0 to n, as if theta were known exactly."""
+    n = require.whole("n", n)
     require.probability("theta", theta)
     return np.array([np.exp(binomial.log_likelihood(theta, x, n)) for x in range(n + 1)])
 
 
 def from_grid(theta: ArrayLike, density: ArrayLike, n: int) -> Array:
     """∫ Binomial(x | n, θ) p(θ) dθ for each count x from 0 to n, on the even grid `theta`."""
-    require.count("n", n)
+    n = require.whole("n", n)
+    theta, density = require.aligned(theta=theta, density=density)
     theta = require.even_grid("theta", require.probability("theta", theta))
     density = grid.normalize(density, theta[1] - theta[0])
     require.same_shape(theta=theta, density=density)

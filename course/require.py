@@ -1,5 +1,7 @@
 """Checks on arguments. Each raises a ValueError that says what is wrong."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -7,8 +9,13 @@ Array = NDArray[np.float64]
 
 
 def finite(name: str, values: ArrayLike) -> Array:
-    """The values as a float array, with no NaN or infinity."""
-    array = np.asarray(values, dtype=float)
+    """The values as a float array, with no NaN or infinity. Integers could overflow."""
+    array = np.asarray(values)
+    if array.dtype.kind in "cmM":  # NumPy would turn these into numbers of its own choosing
+        raise ValueError(f"{name} must be real numbers, not {array.dtype}. Convert it first.")
+    array = np.asarray(array, dtype=float)
+    if isinstance(values, np.ma.MaskedArray):
+        array = np.where(values.mask, np.nan, array)
     if array.size == 0:
         raise ValueError(f"{name} is empty.")
     if not np.isfinite(array).all():
@@ -56,11 +63,52 @@ def count(name: str, values: ArrayLike) -> Array:
     return array
 
 
-def successes(x: ArrayLike, n: ArrayLike) -> None:
+def whole(name: str, value: float) -> int:
+    """One count, as a Python integer."""
+    return int(count(name, value))
+
+
+def successes(x: ArrayLike, n: ArrayLike) -> tuple[Array, Array]:
     """x successes in n trials."""
+    x, n = aligned(x=x, n=n)
     x, n = count("x", x), count("n", n)
     if (x > n).any():
         raise ValueError(f"There cannot be more successes than trials, but x = {x} and n = {n}.")
+    return x, n
+
+
+def chains(name: str, values: ArrayLike) -> Array:
+    """One parameter's draws, indexed [chain, draw]. A data frame may have a column for each."""
+    array = np.atleast_2d(finite(name, values))
+    rows, columns = array.shape[:2]
+    if array.ndim == 2 and rows > columns and (columns == 1 or hasattr(values, "columns")):
+        return array.T
+    if array.ndim > 2 or rows > max(columns, 10):
+        raise ValueError(
+            f"{name} needs a row of draws for each chain, but has shape {array.shape}. "
+            "Give one parameter at a time, and transpose it if the chains are its columns."
+        )
+    return array
+
+
+def aligned(**arguments: Any) -> list[Any]:
+    """The arguments, with pandas rows that share their labels put in the order of the first.
+
+    Anything else pairs up by position: arrays, unrelated labels, and plain row numbers.
+    """
+    labelled = [name for name, values in arguments.items() if hasattr(values, "reindex")]
+    for name in labelled[1:]:
+        wanted, found = arguments[labelled[0]].index, arguments[name].index
+        if wanted.equals(found) or not wanted.isin(found).any():
+            continue
+        if found.is_unique and wanted.is_unique and set(found) == set(wanted):
+            arguments[name] = arguments[name].reindex(wanted)
+        elif not any(hasattr(labels, "step") for labels in (wanted, found)):  # a RangeIndex
+            raise ValueError(
+                f"The labels of {labelled[0]} and {name} do not match one to one. "
+                "Give them the same labels, or use .to_numpy() to pair them by position."
+            )
+    return list(arguments.values())
 
 
 def same_shape(**arrays: Array) -> None:

@@ -8,6 +8,7 @@ from course.require import Array
 
 
 def _checked(theta: ArrayLike, density: ArrayLike) -> tuple[Array, Array]:
+    theta, density = require.aligned(theta=theta, density=density)
     theta, density = require.even_grid("theta", theta), require.vector("density", density)
     require.same_shape(theta=theta, density=density)
     return theta, grid.normalize(density, theta[1] - theta[0])

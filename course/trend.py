@@ -12,6 +12,7 @@ def yearly_data(dates: ArrayLike, first: int, last: int) -> dict[str, ArrayLike]
 
     `n` is the number of years, `y` the count in each, and `t` each year in decades since 1900.
     """
+    first, last = int(first), int(last)
     if first > last:
         raise ValueError(f"The first year, {first}, is after the last, {last}.")
     years = np.arange(first, last + 1)
@@ -25,6 +26,7 @@ def grid_posterior(y: ArrayLike, t: ArrayLike, a: ArrayLike, b: ArrayLike) -> gr
 
     Up to a constant, the log likelihood is a Σ y + b Σ y t − exp(a) Σ exp(b t).
     """
+    y, t = require.aligned(y=y, t=t)
     counts, times = require.count("y", y), require.vector("t", t)
     require.same_shape(y=counts, t=times)
 

@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
+from course import require
 from course.grid import Grid
 from course.plots.style import COLORS, LINES, axes
 
@@ -20,7 +21,9 @@ def curves(
     ax = axes(ax)
     for name, density in densities.items():
         look = LINES.get(name, {"label": name.replace("_", " ")})
-        ax.plot(theta, density, marker="." if points else "", **look)
+        ax.plot(
+            *require.aligned(theta=theta, density=density), marker="." if points else "", **look
+        )
     ax.set(xlabel=xlabel, ylabel="density")
     ax.set_ylim(bottom=0, auto=None)
     ax.legend()
@@ -38,6 +41,7 @@ def shade(
 ) -> Axes:
     """The posterior density, shaded from `low` to `high`."""
     ax = axes(ax)
+    theta, density = require.aligned(theta=theta, density=density)
     theta, density = np.asarray(theta, dtype=float), np.asarray(density, dtype=float)
     inside = np.linspace(max(low, theta[0]), min(high, theta[-1]), 200)
     ax.plot(theta, density, color=COLORS["posterior"])

@@ -73,7 +73,7 @@ def trace(columns: Mapping[str, ArrayLike]) -> list[Axes]:
     size = (6.8, 0.8 + 1.2 * len(columns))
     figure, panels = plt.subplots(len(columns), sharex=True, squeeze=False, figsize=size)
     for ax, (name, chains) in zip(panels[:, 0], columns.items(), strict=True):
-        lines = ax.plot(np.atleast_2d(chains).T, linewidth=0.6, alpha=0.85)
+        lines = ax.plot(require.chains(name, chains).T, linewidth=0.6, alpha=0.85)
         ax.set_ylabel(name)
     panels[-1, 0].set_xlabel("draw")
     if len(lines) > 1:
