@@ -35,8 +35,8 @@ def update(a: float, b: float, x: int, n: int) -> tuple[float, float]:
     require.positive("Each of a and b", [a, b])
     require.successes(x, n)
     # NumPy's small integers would overflow, so use Python's own.
-    a, b, x, n = (v.item() if isinstance(v, np.generic) else v for v in (a, b, x, n))
-    return a + x, b + n - x
+    a, b, hits, trials = (v.item() if isinstance(v, np.generic) else v for v in (a, b, x, n))
+    return a + hits, b + trials - hits
 
 
 def evidence(a: float, b: float, x: int, n: int) -> float:

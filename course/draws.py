@@ -43,13 +43,6 @@ def _moving(chains: ArrayLike) -> Array:
     return chains
 
 
-def _smooth(draws: Array) -> tuple[Array, Array, float]:
-    """A grid, the density on it and the bandwidth, estimated in a way that no unit affects."""
-    centre, spread = draws.mean(), draws.std() or 1
-    points, heights, bandwidth = _arviz().kde((draws - centre) / spread)
-    return centre + spread * points, heights / spread, spread * bandwidth
-
-
 def mean(draws: ArrayLike) -> float:
     return float(np.mean(_pooled(draws)))
 
@@ -64,7 +57,7 @@ def variance(draws: ArrayLike) -> float:
 
 def density(draws: ArrayLike) -> tuple[Array, Array]:
     """A grid, and a smooth estimate of the density on it."""
-    points, heights, _ = _smooth(_pooled(draws))
+    points, heights, _ = _arviz().kde(_pooled(draws))
     return points, heights
 
 
@@ -78,7 +71,7 @@ def mode(draws: ArrayLike) -> float:
     values, times = np.unique(draws, return_counts=True)
     if len(values) ** 2 <= len(draws):
         return float(values[times.argmax()])
-    points, heights, bandwidth = _smooth(draws)
+    points, heights, bandwidth = _arviz().kde(draws)
     blur = max(bandwidth, points[1] - points[0])
     low, high = hdi(draws, 0.25)
     if blur < high - low:

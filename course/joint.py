@@ -1,6 +1,5 @@
 """Two parameters on a grid, where `joint[i, j]` is the density at `alpha[i]`, `beta[j]`."""
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from course import grid, require

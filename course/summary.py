@@ -11,7 +11,7 @@ def _checked(theta: ArrayLike, density: ArrayLike) -> tuple[Array, Array]:
     theta, density = require.aligned(theta=theta, density=density)
     theta, density = require.even_grid("theta", theta), require.vector("density", density)
     require.same_shape(theta=theta, density=density)
-    return theta, grid.normalize(density, theta[1] - theta[0])
+    return theta, grid.normalize(density, np.ptp(theta) / (len(theta) - 1))
 
 
 def mode(theta: ArrayLike, density: ArrayLike) -> float:
