@@ -134,3 +134,8 @@ def even_grid(name: str, values: ArrayLike) -> Array:
 def ordered(low: float, high: float) -> None:
     if not low <= high:
         raise ValueError(f"low must not be above high, but low = {low} and high = {high}.")
+
+
+def one_of(name: str, value: object, choices: list[object]) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} must be {' or '.join(map(repr, choices))}, but got {value!r}.")

@@ -1,9 +1,10 @@
 """The course's data sets, and a reader for your own. docs/data.md credits each source."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
 
-from course.data.tables import read_table
+from course import require
+from course.data.tables import TableError as TableError
 from course.require import Array
 
 if TYPE_CHECKING:
@@ -22,13 +23,35 @@ def load(name: str) -> "pd.DataFrame":
     return pd.read_csv(FOLDER / f"{name}.csv")
 
 
-def load_columns(path: str | Path, *names: str) -> dict[str, Array]:
-    """The named columns of numbers in your own CSV file, however a spreadsheet saved it."""
-    table = read_table(Path(path), names)
-    return {name: table.numbers(name) for name in names}
+def load_columns(
+    path: str | Path,
+    *names: str,
+    missing: Literal["stop", "skip"] = "stop",
+    summaries: Literal["stop", "skip", "keep"] = "stop",
+    decimal: Literal[".", ","] | None = None,
+) -> dict[str, Array]:
+    """The named columns of numbers in your own CSV file, however a spreadsheet saved it.
+
+    80.2% is read as 80.2, and TRUE and FALSE as 1 and 0. Anything unclear stops with a message:
+
+    - `missing="skip"` leaves out each row that lacks a value in one of these columns.
+    - `summaries="skip"` leaves out rows that look like totals or means. "keep" takes them as data.
+    - `decimal` says which mark is the decimal one, in a file where 1.687 could be either.
+    """
+    from course.data import columns  # it needs pandas, which is slow to load
+
+    require.one_of("missing", missing, ["stop", "skip"])
+    require.one_of("summaries", summaries, ["stop", "skip", "keep"])
+    require.one_of("decimal", decimal, [".", ",", None])
+    if not names or not all(isinstance(name, str) for name in names):
+        raise TableError('Name each column that you want, as in load_columns(path, "x", "y").')
+    return columns.load(Path(path), list(dict.fromkeys(names)), missing, summaries, decimal)
 
 
-def load_expression(path: str | Path | None = None) -> Array:
-    """Expression of the gene ZNF304 in 189 samples, or the Expression column of your own CSV."""
+def load_expression(path: str | Path | None = None, **options: Any) -> Array:
+    """Expression of the gene ZNF304 in 189 samples, or the Expression column of your own CSV.
+
+    The options are those of `load_columns`.
+    """
     source = FOLDER / "expression.csv" if path is None else path
-    return load_columns(source, "Expression")["Expression"]
+    return load_columns(source, "Expression", **options)["Expression"]
