@@ -1,10 +1,14 @@
-"""A mixture of normal densities with weights alpha, means mu and one shared sigma."""
+"""A mixture of normal densities with weights alpha, means mu and one shared sigma.
+
+`fit` estimates them from your own data.
+"""
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import logsumexp, softmax
 
 from course import require
+from course.mixture_fit import fit as fit
 from course.require import Array
 
 

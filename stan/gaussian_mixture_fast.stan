@@ -10,6 +10,16 @@ transformed data {
   real centre = mean(y);
   vector[n] z = y - centre;
   real sum_of_squares = dot_self(z);
+
+  // The priors below suit only some data. If you change them, change these checks too.
+  if (min(y) < -30 || max(y) > 50) {
+    reject("y runs from ", min(y), " to ", max(y), ", but the prior mu ~ normal(10, 10) reaches ",
+           "only from -30 to 50. Rescale y, or use course.mixture.fit.");
+  }
+  if (n >= 5 && sd(y) < 0.3 && n * variance(y) < 200) {
+    reject("y has sd ", sd(y), ", but the prior inv_gamma(1, 1) rules out a sigma below 0.3. ",
+           "Rescale y, or use course.mixture.fit.");
+  }
 }
 parameters {
   simplex[K] alpha;

@@ -3,8 +3,9 @@
 `model` gives a real CmdStanModel, compiled once. `quick_fit` samples at once, with stanli.
 """
 
+from course.fit import Fit, FitWarning
 from course.stan.compiler import model
-from course.stan.fits import Fit, columns, quick_fit
+from course.stan.fits import columns, quick_fit
 from course.stan.source import StanError, program
 
-__all__ = ["Fit", "StanError", "columns", "model", "program", "quick_fit"]
+__all__ = ["Fit", "FitWarning", "StanError", "columns", "model", "program", "quick_fit"]

@@ -3,7 +3,7 @@
 import functools
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +52,27 @@ def parse(text: str) -> str:
         raise StanError(str(error).replace("in 'string', ", "in ").strip()) from None
 
 
+def strip_comments(text: str) -> str:
+    return re.sub(r"//[^\n]*|/\*.*?\*/", "", text, flags=re.S)
+
+
+def declared(text: str, block: str) -> list[str]:
+    """The names in the `data` or `parameters` block of a valid program."""
+    found = re.search(rf"(?:^|\}})\s*{block}\s*\{{([^}}]*)", strip_comments(text))
+    bare, count = found[1] if found else "", 1
+    while count:  # sizes, bounds and tuple types, from the inside out
+        bare, count = re.subn(r"\[[^][]*\]|\([^()]*\)", " ", bare)
+    return re.findall(r"(\w+)\s*[,;]", re.sub(r"<[^;]*>", " ", bare))
+
+
+def require_data(text: str, given: Collection[str]) -> None:
+    if missing := [name for name in declared(text, "data") if name not in given]:
+        raise StanError(
+            f"The program declares {' and '.join(missing)} as data, "
+            f"but the data are {', '.join(given) or 'empty'}."
+        )
+
+
 def interpret(text: str, data: Mapping[str, Any]) -> Any:
     """A `stanli.Model` of the program on this data, ready in milliseconds."""
     import stanli
@@ -60,11 +81,8 @@ def interpret(text: str, data: Mapping[str, Any]) -> Any:
         with warnings.catch_warnings(action="always", record=True) as notes:
             model = stanli.Model(mir=parse(text), data=dict(data))
     except RuntimeError as error:
+        require_data(text, data)  # only now, since an empty array may be left out
         message = re.sub(r"stanli [\w ]+: ", "", str(error))
-        if missing := re.match(r"unknown data variable (\w+)", message):
-            raise StanError(
-                f"The program declares {missing[1]} as data, but the data are {', '.join(data)}."
-            ) from None
         # Whatever stanli itself could not translate is left for CmdStan to decide.
         if str(error).startswith("stanli compile") and "out of bounds" not in message:
             raise NeedsCompiler(message) from None

@@ -36,7 +36,9 @@ def sigma_prior() -> Explorer:
 
     def update(a: float, b: float) -> str:
         given = {"n": len(y), "K": 2, "y": y, "a": a, "b": b}
-        fit = stan.quick_fit(program, given, chains=2, warmup=200, draws=600, inits=START)
+        fit = stan.quick_fit(
+            program, given, chains=2, warmup=200, draws=600, inits=START, warn=False
+        )
         sigma = fit["sigma"]
         some = zip(fit["alpha"][::20], fit["mu"][::20], sigma[::20], strict=True)
         prior.set_ydata(stats.invgamma.pdf(SIGMA**2, a, scale=b) * 2 * SIGMA)
