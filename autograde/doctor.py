@@ -35,7 +35,9 @@ def _mixture_data() -> dict[str, object]:
 
 
 def _stanli() -> str:
-    stan.quick_fit("gaussian_mixture_fast", _mixture_data(), chains=1, warmup=100, draws=10)
+    stan.quick_fit(
+        "gaussian_mixture_fast", _mixture_data(), chains=1, warmup=100, draws=10, warn=False
+    )
     return "it sampled the mixture"
 
 

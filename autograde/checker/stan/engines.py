@@ -10,7 +10,7 @@ import numpy as np
 
 from course import stan
 from course.require import Array
-from course.stan.source import NeedsCompiler, StanError, interpret
+from course.stan.source import NeedsCompiler, StanError, interpret, strip_comments
 
 Point = dict[str, Any]  # a value for each parameter
 
@@ -127,7 +127,3 @@ def _captured_log() -> Iterator[list[str]]:
         yield messages
     finally:
         logging.getLogger("cmdstanpy").removeFilter(keep)
-
-
-def strip_comments(text: str) -> str:
-    return re.sub(r"//[^\n]*|/\*.*?\*/", "", text, flags=re.S)

@@ -6,18 +6,9 @@ from collections import Counter
 from typing import Any
 
 from autograde.checker.observe import Case
-from autograde.checker.stan.engines import Interpreted, strip_comments
+from autograde.checker.stan.engines import Interpreted
 from autograde.checker.stan.probes import require_parameters
-from course.stan.source import NeedsCompiler, StanError
-
-
-def declared(text: str, block: str) -> list[str]:
-    """The names in the `data` or `parameters` block of a valid program."""
-    found = re.search(rf"(?:^|\}})\s*{block}\s*\{{([^}}]*)", strip_comments(text))
-    bare, count = found[1] if found else "", 1
-    while count:  # sizes, bounds and tuple types, from the inside out
-        bare, count = re.subn(r"\[[^][]*\]|\([^()]*\)", " ", bare)
-    return re.findall(r"(\w+)\s*[,;]", re.sub(r"<[^;]*>", " ", bare))
+from course.stan.source import NeedsCompiler, StanError, declared, require_data, strip_comments
 
 
 def _sizes(text: str, data: Case) -> dict[str, int]:
@@ -43,11 +34,7 @@ def require(
     sizes: dict[str, int],
     quantities: list[str],
 ) -> None:
-    for name in declared(text, "data"):
-        if name not in data_names:
-            raise StanError(
-                f"The program declares {name} as data, but the data are {', '.join(data_names)}."
-            )
+    require_data(text, data_names)
     require_parameters(declared(text, "parameters"), parameters)
     for name in quantities:
         if not re.search(rf"\b{name}\b", strip_comments(text)):

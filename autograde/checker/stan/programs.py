@@ -12,10 +12,10 @@ from autograde.checker.diagnosis.stops import borrowed
 from autograde.checker.exercise import Exercise
 from autograde.checker.forms import describe
 from autograde.checker.observe import Case
-from autograde.checker.stan.engines import Compiled, Interpreted, strip_comments
+from autograde.checker.stan.engines import Compiled, Interpreted
 from autograde.checker.stan.probes import Behaviour, Probes, behaviour, difference, make_probes
 from autograde.checker.verdict import Verdict, failed
-from course.stan.source import NeedsCompiler, StanError, is_shipped, parse, text_of
+from course.stan.source import NeedsCompiler, StanError, is_shipped, parse, strip_comments, text_of
 from course.stan.toolchain import ToolchainError
 
 STUB = "// YOUR CODE HERE"
