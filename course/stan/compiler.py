@@ -30,6 +30,7 @@ def model(source: str | Path) -> "CmdStanModel":
     text = text_of(source)
     parse(text)
     cmdstan, stan_file = build(text)
+    toolchain.expose_libraries(cmdstan)
     cmdstanpy.utils.get_logger().setLevel(logging.WARNING)
     cmdstanpy.set_cmdstan_path(str(cmdstan))
     return cmdstanpy.CmdStanModel(stan_file)
@@ -56,11 +57,14 @@ def compile_into(programs: Path, text: str, tools: Toolchain) -> Path:
     programs.mkdir(parents=True, exist_ok=True)
     with FileLock(programs / f"{key}.lock"):
         if not (programs / key).exists():
+            toolchain.require_apple_tools()
             print("Compiling this Stan program. It happens once, and takes about 20 seconds.")
             with tempfile.TemporaryDirectory(dir=programs) as scratch:
                 stan_file = Path(scratch, key, "program.stan")
                 stan_file.parent.mkdir()
-                stan_file.write_text(text, encoding="utf-8")
+                # CmdStanPy reads it in the system's own encoding. Only comments and messages can
+                # hold anything but ASCII, and they get a "?" in its place.
+                stan_file.write_text(text, encoding="ascii", errors="replace")
                 done = tools.run(sys.executable, "-c", COMPILE, str(stan_file))
                 if done.returncode:
                     raise ToolchainError(f"CmdStan could not compile this.\n{done.stderr[-2000:]}")

@@ -1,6 +1,5 @@
 """Finding a CmdStan, or installing conda-forge's, which brings its own C++ compiler."""
 
-import asyncio
 import getpass
 import os
 import re
@@ -9,17 +8,16 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
+from course.stan import download
 from course.stan.source import StanError
 
-CMDSTAN = "cmdstan >=2.37,<3"
-WINDOWS = sys.platform == "win32"
+WINDOWS, MACOS = sys.platform == "win32", sys.platform == "darwin"
 
 
 class ToolchainError(StanError):
@@ -51,12 +49,28 @@ class Toolchain:
             # An outer `make` passes its own options down through these.
             env = {name: value for name, value in os.environ.items() if name != "MAKEFLAGS"}
             env["CMDSTAN"] = str(self.cmdstan)
-            return subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+            return subprocess.run(
+                command, env=env, capture_output=True, text=True, errors="replace", check=False
+            )
+
+
+def require_apple_tools() -> None:
+    """On macOS, any C++ compiler needs the system's headers, which only Apple may supply."""
+    if (
+        MACOS
+        and subprocess.run(["xcode-select", "-p"], capture_output=True, check=False).returncode
+    ):
+        raise ToolchainError(
+            "Compiling Stan on macOS needs Apple's command line tools. Run "
+            "`xcode-select --install` in a terminal, and then try again."
+        )
 
 
 def cache() -> Path:
     """The user's folder for CmdStan and compiled programs, on a path that GNU make accepts."""
-    folder = Path(os.environ.get("BAYES_COURSE_CACHE") or user_cache_path("bayes-course"))
+    chosen = Path(os.environ.get("BAYES_COURSE_CACHE") or user_cache_path("bayes-course"))
+    # Each notebook runs in its own folder, so a relative path starts from the home folder.
+    folder = Path(os.path.normpath(Path.home() / chosen.expanduser()))
     if re.fullmatch(r"[\w./\\:~+-]+", str(folder), re.ASCII):
         return folder
     public = Path(os.environ["PUBLIC"] if WINDOWS else "/var/tmp")
@@ -77,9 +91,18 @@ def _ours() -> Toolchain:
     return Toolchain(prefix / ("Library/bin/cmdstan" if WINDOWS else "bin/cmdstan"), prefix)
 
 
+def expose_libraries(cmdstan: Path) -> None:
+    """Windows looks on PATH for the DLLs of a program that our toolchain compiled."""
+    libraries = str(cmdstan.parent)  # Library/bin
+    if WINDOWS and cmdstan == _ours().cmdstan and libraries not in os.get_exec_path():
+        os.environ["PATH"] = os.pathsep.join([libraries, *os.get_exec_path()])
+
+
 def available() -> Iterator[Toolchain]:
     """The toolchains already on this machine, the user's own first."""
-    named = [Path(os.environ["CMDSTAN"])] if os.environ.get("CMDSTAN") else []
+    named = (
+        [Path(os.environ["CMDSTAN"]).expanduser().absolute()] if os.environ.get("CMDSTAN") else []
+    )
     for folder in named + sorted(Path.home().glob(".cmdstan/cmdstan-*"), reverse=True):
         built = os.access(folder / "makefile", os.R_OK) and any(folder.glob("bin/stanc*"))
         if built and folder != _ours().cmdstan and Toolchain(folder).version >= (2, 37):
@@ -92,46 +115,18 @@ def install() -> Toolchain:
     """Our own toolchain, installed if need be. An interrupted install starts afresh."""
     prefix = home() / "env"
     if not (prefix / "complete").exists():
+        require_apple_tools()
         cache().mkdir(parents=True, exist_ok=True)
         with FileLock(cache() / "toolchain.lock"):
             if not (prefix / "complete").exists():
                 shutil.rmtree(prefix, ignore_errors=True)
-                with ThreadPoolExecutor(1) as thread:  # a kernel's own event loop is running
-                    thread.submit(asyncio.run, _download(prefix)).result()
+                if cause := download.into(prefix, cache() / "downloads"):
+                    raise ToolchainError(
+                        "Stan is not installed yet, and installing it failed. Connect to the "
+                        "internet, check that 1.5 GB of disk is free, and run `bayes-course "
+                        "doctor` or this cell again. If you have CmdStan 2.37 or later, set "
+                        f"CMDSTAN to its folder instead. (Cause: {cause})"
+                    )
                 shutil.rmtree(cache() / "downloads")
                 (prefix / "complete").touch()
     return _ours()
-
-
-async def _download(prefix: Path) -> None:
-    import rattler
-    from rattler.install import InstallerReporter
-    from tqdm import tqdm
-
-    downloads = cache() / "downloads"
-    channel = os.environ.get("BAYES_COURSE_CHANNEL", "conda-forge")
-    try:
-        records = await rattler.solve(
-            [channel],
-            [CMDSTAN],
-            gateway=rattler.Gateway(cache_dir=downloads),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        title = "Installing Stan (once, 0.9 GB)"
-        with tqdm(desc=title, total=len(records), unit=" packages", file=sys.stdout) as progress:
-
-            class Reporter(InstallerReporter):
-                def on_link_complete(self, index: int) -> None:
-                    progress.update()
-
-            reporter = Reporter()  # type: ignore[abstract]  # the other callbacks do nothing
-            await rattler.install(
-                records, prefix, downloads, execute_link_scripts=False, reporter=reporter
-            )
-    except Exception as error:  # rattler's errors share no base class
-        raise ToolchainError(
-            "Stan is not installed yet, and installing it failed. Connect to the internet, check "
-            "that 1.5 GB of disk is free, and run `bayes-course doctor` or this cell again. If "
-            "you have CmdStan 2.37 or later, set CMDSTAN to its folder instead. "
-            f"(Cause: {str(error).splitlines()[0]})"
-        ) from None

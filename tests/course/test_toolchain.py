@@ -3,6 +3,7 @@
 import os
 import shutil
 import signal
+import socket
 import subprocess
 import sys
 import time
@@ -10,15 +11,16 @@ import time
 import pytest
 
 from course import stan
-from course.stan import toolchain
+from course.stan import download, toolchain
 
-PROGRAM = "parameters { real x; } model { x ~ normal(3, 1); }"
+PROGRAM = "// μ, ρ\nparameters { real x; } model { x ~ normal(3, 1); }"
 FIT = """
-import os, course
-fit = course.stan.model("my módel.stan").sample(seed=1, chains=1, show_progress=False)
+import glob, os, course
+fit = course.stan.model(glob.glob("my m*del.stan")[0]).sample(seed=1, chains=1, show_progress=False)
 assert "CXX" not in os.environ and "CONDA_PREFIX" not in os.environ
 print("mean", round(fit.stan_variable("x").mean()))
 """
+ASCII = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
 
 
 def python(code, folder, **env):
@@ -31,7 +33,7 @@ def python(code, folder, **env):
 @pytest.fixture
 def folder(tmp_path):
     (tmp_path / "mes leçons").mkdir()
-    (tmp_path / "mes leçons/my módel.stan").write_text(PROGRAM)
+    (tmp_path / "mes leçons/my módel.stan").write_text(PROGRAM, encoding="utf-8")
     return tmp_path / "mes leçons"
 
 
@@ -45,6 +47,8 @@ def test_two_kernels_at_once_after_an_interrupted_install(folder):
     assert not (cache / "toolchain/env/complete").exists()
 
     said = [kernel.communicate()[0] for kernel in [python(FIT, folder), python(FIT, folder)]]
+    # A third names the same cache by a relative path, on a system that does not default to UTF-8.
+    said.append(python(FIT, folder, BAYES_COURSE_CACHE="../cache", **ASCII).communicate()[0])
     assert all("mean 3" in text for text in said), said
     for once in ("Installing Stan", "Compiling"):
         assert sum(once in text for text in said) == 1
@@ -75,3 +79,59 @@ def test_a_users_own_cmdstan_comes_first_if_it_is_new_enough(monkeypatch, tmp_pa
 def test_an_error_quotes_the_line_before_anything_compiles():
     with pytest.raises(stan.StanError, match=r"(?s)line 2, column.*2: +model \{ y ~"):
         stan.model("parameters { real x; }\nmodel { y ~ normal(0, 1); }")
+
+
+def test_a_relative_cache_is_the_same_from_every_folder(monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for spelling in ("stan", "./stan", "~/stan"):
+        monkeypatch.setenv("BAYES_COURSE_CACHE", spelling)
+        assert toolchain.cache() == tmp_path / "stan"
+
+
+@pytest.fixture
+def silent_server():
+    """It accepts connections, and never answers."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.settimeout(60)
+        yield server, f"http://127.0.0.1:{server.getsockname()[1]}/channel"
+
+
+def test_a_stalled_download_says_so_and_stops_at_the_first_interrupt(folder, silent_server):
+    server, channel = silent_server
+    heed = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    kernel = python(heed + FIT, folder, BAYES_COURSE_CHANNEL=channel)
+    try:
+        with server.accept()[0]:
+            assert any("list of packages (no news for" in line for line in kernel.stdout)
+            kernel.send_signal(signal.SIGINT)
+            assert "KeyboardInterrupt" in kernel.communicate(timeout=60)[0]
+    finally:
+        kernel.kill()
+
+
+def test_a_stalled_download_gives_up(monkeypatch, tmp_path, silent_server):
+    monkeypatch.setenv("BAYES_COURSE_CACHE", str(tmp_path))
+    monkeypatch.setenv("BAYES_COURSE_CHANNEL", silent_server[1])
+    monkeypatch.setattr(download, "PATIENCE", 0.5)
+    with pytest.raises(toolchain.ToolchainError, match="nothing arrived"):
+        toolchain.install()
+
+
+def test_windows_gets_our_libraries_on_its_path_once(monkeypatch, tmp_path):
+    monkeypatch.setenv("BAYES_COURSE_CACHE", str(tmp_path))
+    monkeypatch.setenv("PATH", "before")
+    monkeypatch.setattr(toolchain, "WINDOWS", True)
+    libraries = tmp_path / "toolchain/env/Library/bin"
+    for cmdstan in (tmp_path / "own/cmdstan", libraries / "cmdstan", libraries / "cmdstan"):
+        toolchain.expose_libraries(cmdstan)
+    assert os.get_exec_path() == [str(libraries), "before"]
+
+
+def test_macos_is_told_of_apples_tools_before_any_download(monkeypatch, tmp_path):
+    (tmp_path / "xcode-select").write_text("#!/bin/sh\nexit 2\n")
+    (tmp_path / "xcode-select").chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("BAYES_COURSE_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(toolchain, "MACOS", True)
+    with pytest.raises(stan.StanError, match="xcode-select --install"):
+        stan.model(PROGRAM)
