@@ -63,6 +63,7 @@ def eruption_draws() -> list[tuple[Array, Array, float]]:
         warmup=150,
         draws=500,
         inits={"alpha": [0.5, 0.5], "mu": [2, 4], "sigma": 0.5},
+        warn=False,
     )
     return list(zip(fit["alpha"], fit["mu"], fit["sigma"], strict=True))
 
