@@ -28,16 +28,18 @@ class Column:
 
     def add(self, cells: pd.Series) -> None:
         if cells.dtype.kind in "fiu":  # pandas has read them all
-            values, units = cells.to_numpy(float), pd.Series("", cells.dropna().index[:1])
-        else:
-            codes, texts = pd.factorize(cells.fillna("").astype(str))
-            values = np.array([notation.value(text, self.decimal) for text in texts.tolist()])[
-                codes
-            ]
-            units = cells[np.isfinite(values)].drop_duplicates().astype(str).map(notation.unit)
+            values = cells.to_numpy(float)
+            units = {"": cells.first_valid_index()} if cells.count() else {}
+        else:  # read each different text once
+            codes, different = pd.factorize(cells.to_numpy(object), use_na_sentinel=False)
+            texts = list(map(str, different))
+            numbers = notation.values(texts, self.decimal)
+            values, read = numbers[codes], np.flatnonzero(np.isfinite(numbers))
+            found = notation.units(np.array(texts, object)[read].tolist())
+            units = {unit: cells.index[np.argmax(codes == read[i])] for unit, i in found.items()}
         self.pieces.append(values)
         self.unreadable |= cells[np.isinf(values)].head(50).astype(str).to_dict()
-        self.units = {unit: row for row, unit in units.drop_duplicates().items()} | self.units
+        self.units = units | self.units
 
     def joined(self) -> Array:
         values, self.pieces = np.concatenate(self.pieces), []

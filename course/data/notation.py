@@ -1,13 +1,16 @@
 """How a cell spells its number: the decimal mark, thousands, a unit, or a word such as TRUE."""
 
-import math
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
+from course.require import Array
+
 MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None"]
-WORDS = {"true": 1.0, "false": 0.0, "yes": 1.0, "no": 0.0}
+WORDS = {"true": "1", "false": "0", "yes": "1", "no": "0"}
 UNIT = re.compile(r"[%€$£¥]")
-SPELLING = str.maketrans("−\u00a0\u202f'’", "-    ")  # a space can stand between thousands
+SPACE = re.compile(r"[\t\r\u00a0\u202f'’]")  # as between the thousands of 1 000 or 1'000
 PATTERNS = {
     decimal: re.compile(
         rf"[+-]?(?=[{decimal}]?\d)(\d*|[1-9]\d{{0,2}}([{other} ]\d{{3}})+)"
@@ -17,33 +20,40 @@ PATTERNS = {
 }
 
 
-def _bare(cell: str) -> str:
-    return UNIT.sub("", cell.translate(SPELLING)).strip()
+def _bare(text: str) -> str:
+    return UNIT.sub("", SPACE.sub(" ", text.replace("−", "-")))
 
 
-def unit(cell: str) -> str:
-    return "".join(UNIT.findall(cell))
+def units(cells: list[str]) -> dict[str, int]:
+    """Each unit that the cells have, which may be none, and the first cell to have it."""
+    if not UNIT.search("".join(cells)):
+        return {"": 0} if cells else {}
+    found = ["".join(UNIT.findall(cell)) for cell in cells]
+    return {unit: found.index(unit) for unit in set(found)}
 
 
-def value(cell: str, decimal: str | None) -> float:
-    """The number in a cell. It is NaN if missing, and infinite if there is something else.
+def values(cells: list[str], decimal: str | None) -> Array:
+    """The number in each cell. It is NaN if missing, and infinite if there is something else.
 
-    With no decimal mark, only a number that needs none can be read.
+    With no decimal mark, only a number that needs none can be read. For speed, the cells are
+    worked on together, as the lines of one text.
     """
-    text = _bare(cell)
-    if cell.strip() in MISSING:
-        return math.nan
-    if decimal is None and ("." in text or "," in text):
-        return math.inf
-    if not PATTERNS[decimal or "."].fullmatch(text):
-        return WORDS.get(text.casefold(), math.inf)
-    thousands = "." if decimal == "," else ","
-    return float(text.replace(thousands, "").replace(" ", "").replace(",", "."))
+    text = _bare("\n".join(cells))
+    if text.count("\n") >= len(cells):  # a cell has a line break of its own
+        return values([cell.replace("\n", " ") for cell in cells], decimal)
+    number = PATTERNS[decimal].pattern if decimal else r"[+-]?\d+"
+    text = re.sub(rf"(?m)^(?! *{number} *$).*$", lambda other: _not_a_number(other[0]), text)
+    text = text.replace("." if decimal == "," else ",", "").replace(" ", "").replace(",", ".")
+    return np.array(text.split("\n"), dtype=float)
+
+
+def _not_a_number(cell: str) -> str:
+    return "nan" if cell.strip() in MISSING else WORDS.get(cell.strip().casefold(), "inf")
 
 
 def _possible_marks(cell: str) -> str:
     """The decimal marks under which this is a number: "." for 1.5, but ".," for 1.500 or 15."""
-    text = _bare(cell)
+    text = _bare(cell).strip()
     return "".join(mark for mark, pattern in PATTERNS.items() if pattern.fullmatch(text))
 
 
@@ -70,7 +80,7 @@ def decimal_mark(column: list[str], in_file: set[str], usual: str, delimiter: st
         return next(iter(in_file))
     only_usual = all(usual in cell for cell in unclear(column))
     # 861 beside 1.687 and 1.815 suggests thousands, whatever is usual.
-    hundreds = any(re.fullmatch(r"[+-]?\d{3}", _bare(cell)) for cell in column)
+    hundreds = any(re.fullmatch(r"[+-]?\d{3}", _bare(cell).strip()) for cell in column)
     if unclear(column) and only_usual and not hundreds and in_file != {delimiter}:
         return usual
     return None

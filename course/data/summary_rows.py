@@ -47,14 +47,11 @@ class Others:
         rounded = [exact.round(digits) for digits in range(16)]
         return bool(np.isclose(value, rounded, rtol=1e-3, atol=0).any())
 
-    def has_sum(self, value: float) -> bool:
-        """Whether the value is their sum, in a way that data would hardly be by chance."""
-        x = self.values
-        miss, largest = abs(value - x.sum()), np.abs(x).max(initial=0)
-        if abs(value) > 2.5 * largest:  # 512, after 1, 2, 4, ... 256, is not
-            return bool(miss < 0.01 * abs(value))
-        unusual = abs(value) > largest or value % 1 != 0
-        return bool(len(x) >= 5 and unusual and miss < 1e-9 * abs(value))
+    def has_sum(self, value: float, tolerance: float = 1e-9) -> bool:
+        return bool(abs(value - self.values.sum()) <= tolerance * abs(value))
+
+    def dwarfed_by(self, value: float, factor: float) -> bool:
+        return len(self.values) > 2 and bool(abs(value) > factor * np.abs(self.values).max())
 
 
 def find(ends: pd.DataFrame, columns: list[Array], filled: Mask) -> list[int]:
@@ -123,14 +120,21 @@ def _starting_block(block: pd.DataFrame, others: list[Others]) -> list[int]:
         return bool(cells(row)) and all(each.has_statistic(value) for each, value in cells(row))
 
     first, clue, rows = block.index[0], block.iloc[0], list(block.index)
-    if any(each.has_sum(value) for each, value in cells(first)):
+    # Data hardly ever hold a huge value that is also the sum. 512 after 1, 2, 4, ... is not huge.
+    if any(each.dwarfed_by(v, 2.5) and each.has_sum(v, 0.005) for each, v in cells(first)):
         return rows
+    # A lesser sum must be exact in every column, with enough numbers to rule out chance.
+    summed = (
+        all(each.has_sum(value) for each, value in cells(first))
+        and any(each.dwarfed_by(value, 1) or value % 1 for each, value in cells(first))
+        and sum(len(each.values) for each, _ in cells(first)) >= 6
+    )
     # A rating or a 0 or 1 often equals the median or the maximum by chance.
     commonplace = all(value % 1 == 0 and value in each.values for each, value in cells(first))
     complete = len(cells(first)) == len(others)  # or its gap is all that sets it apart
     suspect = clue["statistic"] or (clue["apart"] and complete and not commonplace)
     named = clue["total"] or clue["average"]
-    if not (named or (suspect and is_statistic(first))):
+    if not (named or summed or (suspect and is_statistic(first))):
         return []
     if all(block.loc[row].any() or is_statistic(row) for row in rows):
         return rows

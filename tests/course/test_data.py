@@ -116,6 +116,7 @@ def test_a_wrong_name_lists_the_columns_with_no_traceback():
         ('x,y\n1.5,"1,687"\n2,861\n', [1687, 861]),
         ('x,y\n1,"$1,234.50"\n2,-$3\n', [1234.5, -3]),
         ("x;y\n1;1.234,5 €\n2;−1\u00a0000 €\n", [1234.5, -1000]),
+        ('x,y\n1,"5%\n"\n2,6 %\n', [5, 6]),
         ("x,y\n1,Yes\n2,no\n", [1, 0]),
         ("x,y\n1,5,,\nx,y\n2,7, \n", [5, 7]),
         ("x,y\n1,0.000000000000000000012\n2,1E3\n", [1.2e-20, 1000]),
@@ -184,6 +185,16 @@ def test_summaries_of_every_kind(read, text):
 )
 def test_data_that_only_resemble_a_summary(read, text):
     assert len(read(text)) == text.count("\n") - 1
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_random_data_pass_and_their_unlabelled_sums_do_not(read, seed):
+    rng = np.random.default_rng(seed)
+    rows = np.transpose([rng.normal(size=12).round(2), rng.lognormal(0, 2, 12).round(1)])
+    text = "x,y\n" + "".join(f"{x},{y}\n" for x, y in rows)
+    assert read(text, "x", "y") == rows.T.ravel().tolist()
+    with pytest.raises(data.TableError, match="row 14: this looks like a total"):
+        read(text + "{:.2f},{:.1f}\n".format(*rows.sum(axis=0)), "x", "y")
 
 
 def test_every_shipped_column_reads_as_pandas_reads_it():
