@@ -5,7 +5,17 @@ import os
 import sys
 import sysconfig
 
-PARTS = ["lessons", "sliders", "grids", "stan", "commands", "grading", "stan_grading", "scale"]
+PARTS = [
+    "lessons",
+    "sliders",
+    "grids",
+    "own_data",
+    "stan",
+    "commands",
+    "grading",
+    "stan_grading",
+    "scale",
+]
 
 os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
 for part in sys.argv[1:] or PARTS:
