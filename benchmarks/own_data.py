@@ -42,7 +42,7 @@ def _tables(path: Path) -> Iterator[str]:
             while room := block[: block.rfind("\n", 0, MEGABYTES * 10**6 - file.tell()) + 1]:
                 file.write(room)
         for reader, call in READERS.items():
-            command = [sys.executable, "-c", READ.format(call), path, ",;"[";" in header]]
+            command = [sys.executable, "-c", READ.format(call), str(path), ",;"[";" in header]]
             began = time.perf_counter()
             kilobytes = int(subprocess.check_output(command))
             took = time.perf_counter() - began

@@ -38,6 +38,8 @@ def values(cells: list[str], decimal: str | None) -> Array:
     With no decimal mark, only a number that needs none can be read. For speed, the cells are
     worked on together, as the lines of one text.
     """
+    if not cells:
+        return np.empty(0)
     text = _bare("\n".join(cells))
     if text.count("\n") >= len(cells):  # a cell has a line break of its own
         return values([cell.replace("\n", " ") for cell in cells], decimal)
