@@ -3,19 +3,10 @@
 import numpy as np
 from scipy import stats
 
-from course import binomial, require
-from course.goal import Goal
+from course import binomial
+from course.goals.predictions import CLASS_SIZE, PLAUSIBLE, predicted
 from course.plots.style import COLORS, LINES
-from course.require import Array
 from course.widgets.base import Explorer, log_slider, panels, slider
-
-CLASS_SIZE = 50
-MAX_WEIGHT = 10**6
-
-
-def _predicted(n: int, a: float, b: float) -> Array:
-    """`course.predictive.beta_binomial`, fast enough for a slider when n is large."""
-    return np.asarray(stats.betabinom.pmf(np.arange(n + 1), n, a, b))
 
 
 def against_plug_in() -> Explorer:
@@ -32,7 +23,7 @@ def against_plug_in() -> Explorer:
         x = surveyed * 7 // 50
         a, b = binomial.update(1, 10, x, surveyed)
         counts, mean = np.arange(n + 1), a / (a + b)
-        full.set_data(counts / n, n * _predicted(n, a, b))
+        full.set_data(counts / n, n * predicted(n, a, b))
         plugged.set_data(counts / n, n * stats.binom.pmf(counts, n, mean))
         plug_in_sd = (n * mean * (1 - mean)) ** 0.5
         ratio = ((a + b + n) / (a + b + 1)) ** 0.5
@@ -46,24 +37,6 @@ def against_plug_in() -> Explorer:
         "n": slider("new group", CLASS_SIZE, 10, 500, 10),
     }
     return Explorer(figure, [full, plugged], update, controls)
-
-
-def _is_plausible(a: float, b: float) -> dict[str, bool]:
-    require.positive("Each of a and b", [a, b])
-    if a + b > MAX_WEIGHT:
-        raise ValueError(f"a + b must be at most {MAX_WEIGHT:,}.")
-    chances = _predicted(CLASS_SIZE, a, b)
-    none, ten, twenty = chances[0], chances[10:].sum(), chances[20:].sum()
-    mean = CLASS_SIZE * a / (a + b)
-    return {
-        f"The mean count is between 4 and 6 (now {mean:.2f})": 4 <= mean <= 6,
-        f"Pr(none) is at most 0.05 (now {none:.3f})": none <= 0.05,
-        f"Pr(20 or more) is at most 0.01 (now {twenty:.3f})": twenty <= 0.01,
-        f"Pr(10 or more) is at least 0.08 (now {ten:.3f})": ten >= 0.08,
-    }
-
-
-PLAUSIBLE = Goal("plausible_class_prior", _is_plausible)
 
 
 def plausible_prior() -> Explorer:
@@ -80,7 +53,7 @@ def plausible_prior() -> Explorer:
 
     def update(a: float, b: float) -> str:
         prior.set_ydata(np.exp(binomial.log_prior(theta, a, b)))
-        bars.set_data(_predicted(CLASS_SIZE, a, b))
+        bars.set_data(predicted(CLASS_SIZE, a, b))
         return f"Beta({a:g}, {b:g}) has mean {a / (a + b):.3f} and weighs {a + b:.3g} people"
 
     controls = {"a": log_slider("a", 1, 0.1, 100), "b": log_slider("b", 10, 1, 1000)}

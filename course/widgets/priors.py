@@ -5,14 +5,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course import binomial, grid, require, summary
-from course.goal import Goal
+from course import binomial, grid, summary
+from course.goals.priors import (
+    OVERRULE,
+    RECONCILE,
+    RIVALS,
+    THETA,
+    N,
+    X,
+    rival_posteriors,
+)
 from course.plots.style import LINES
 from course.require import Array
 from course.widgets.base import Explorer, choice, log_slider, panels, slider
-
-THETA = np.linspace(0, 1, 501)
-X, N = 7, 50
 
 
 def _three_curves() -> tuple[Any, Any, Any]:
@@ -77,20 +82,6 @@ def families() -> Explorer:
     )
 
 
-def _overrules(a: float, b: float) -> dict[str, bool]:
-    require.positive("Each of a and b", [a, b])
-    prior_mean = a / (a + b)
-    above = summary.probability(THETA, binomial.grid_posterior(THETA, X, N, a, b), low=0.25)
-    return {
-        f"The prior mean is at most 0.5 (now {prior_mean:.3f})": prior_mean <= 0.5,
-        f"Posterior Pr(θ > 0.25) is at least 0.9 (now {above:.3f})": round(above, 3) >= 0.9,
-        f"The prior's weight a + b is at most 50 (now {a + b:g})": a + b <= 50,
-    }
-
-
-OVERRULE = Goal("overruling_prior", _overrules)
-
-
 def overrule() -> Explorer:
     """Challenge: the weakest prior that overrules 7 left-handers in 50."""
     figure, prior, posterior = _three_curves()
@@ -106,29 +97,6 @@ def overrule() -> Explorer:
     return Explorer(figure, [prior, posterior], update, controls, goal=OVERRULE)
 
 
-RIVALS = {"Beta(1, 10)": (1, 10), "Beta(20, 20)": (20, 20)}
-
-
-def _rival_posteriors(n: float) -> list[tuple[float, float]]:
-    """Each rival's posterior after n people, of whom 14% are left-handed."""
-    require.count("n", n)
-    return [(a + n * X / N, b + n * (1 - X / N)) for a, b in RIVALS.values()]
-
-
-def _reconciles(n: float) -> dict[str, bool]:
-    def gap(people: float) -> float:
-        first, second = (a / (a + b) for a, b in _rival_posteriors(people))
-        return abs(first - second)
-
-    return {
-        f"The posterior means differ by less than 0.01 (now {gap(n):.5f})": gap(n) < 0.01,
-        "A survey 10% smaller would not do": gap(round(0.9 * n)) >= 0.01,
-    }
-
-
-RECONCILE = Goal("reconciling_sample", _reconciles)
-
-
 def reconcile() -> Explorer:
     """Challenge: how much data brings two rival priors to agree."""
     figure, ax = panels()
@@ -140,7 +108,7 @@ def reconcile() -> Explorer:
     ax.legend(loc="upper right", title="posterior from the prior")
 
     def update(n: int) -> str:
-        for line, (a, b) in zip(lines, _rival_posteriors(n), strict=True):
+        for line, (a, b) in zip(lines, rival_posteriors(n), strict=True):
             line.set_ydata(np.exp(binomial.log_prior(THETA, a, b)))
         return f"{n * X // N} left-handers among {n} people"
 

@@ -1,47 +1,14 @@
 """How the size of its proposals decides what a Metropolis chain is worth (lesson 07)."""
 
-import functools
-import math
-
 import numpy as np
 
-from course import binomial, draws, mcmc
-from course.goal import Goal
+from course import binomial
+from course.goals.proposals import LARGEST, SMALLEST, STEPS, TUNED, A, B, chain_with
 from course.plots.style import COLORS, LINES
-from course.require import Array
 from course.widgets.base import Explorer, log_slider, panels
 
-A, B = binomial.update(1, 10, 7, 50)
-STEPS, SHOWN = 2000, 300
-SMALLEST, LARGEST = 0.001, 10
+SHOWN = 300
 EDGES = np.linspace(0, 0.35, 36)
-
-
-def _log_posterior(theta: float) -> float:
-    if not 0 < theta < 1:
-        return -math.inf
-    return (A - 1) * math.log(theta) + (B - 1) * math.log(1 - theta)
-
-
-@functools.lru_cache(maxsize=16)
-def _run(scale: float) -> tuple[Array, float, float]:
-    """A handedness chain, its acceptance rate and its ESS. Every scale gets the same seed."""
-    if not SMALLEST <= scale <= LARGEST:
-        raise ValueError(f"The scale must be between {SMALLEST} and {LARGEST}.")
-    chain = mcmc.metropolis(_log_posterior, A / (A + B), scale, STEPS, np.random.default_rng(7))
-    return chain, mcmc.acceptance_rate(chain), draws.ess(chain)
-
-
-def _is_tuned(scale: float) -> dict[str, bool]:
-    _, rate, ess = _run(scale)
-    return {
-        f"The effective sample size is at least 250 (now {math.floor(ess)})": ess >= 250,
-        f"Not too bold: at least 25% of proposals are accepted (now {rate:.1%})": rate >= 0.25,
-        f"Not too timid: at least 35% are rejected (now {1 - rate:.1%})": rate <= 0.65,
-    }
-
-
-TUNED = Goal("tuned_proposal", _is_tuned)
 
 
 def tune() -> Explorer:
@@ -57,7 +24,7 @@ def tune() -> Explorer:
     right.legend(loc="upper right")
 
     def update(scale: float) -> str:
-        chain, _, _ = _run(scale)
+        chain, _, _ = chain_with(scale)
         trace.set_ydata(chain[:SHOWN])
         bars.set_xdata(np.repeat(np.histogram(chain, EDGES)[0] / (STEPS * EDGES[1]), 2))
         return f"Mean of the {STEPS:,} draws {chain.mean():.3f}, exact mean {A / (A + B):.3f}"

@@ -10,8 +10,8 @@ from scipy import special, stats
 import course
 from autograde.checker import Case, Challenge, Choice, Function, Mistake, Value, close
 from course import bayes, binomial, data
+from course.goals import beliefs
 from course.require import Array
-from course.widgets import beliefs
 
 LESSON = True
 

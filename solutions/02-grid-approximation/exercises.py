@@ -11,8 +11,8 @@ from scipy import integrate, special, stats
 import course
 from autograde.checker import Case, Challenge, Choice, Function, Mistake, Value, close
 from course import binomial, data, grid
+from course.goals import priors
 from course.require import Array
-from course.widgets import priors
 
 LESSON = True
 

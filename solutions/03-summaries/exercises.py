@@ -10,8 +10,8 @@ from scipy.special import ndtri
 
 from autograde.checker import Case, Challenge, Choice, Function, Mistake, Value, close
 from course import data, grid, summary
+from course.goals import intervals
 from course.require import Array
-from course.widgets import intervals
 
 LESSON = True
 

@@ -12,8 +12,8 @@ from scipy import special, stats
 
 from autograde.checker import Case, Challenge, Choice, Function, Mistake, Sampler, Value, close
 from course import binomial, data, draws, grid
+from course.goals import sampling
 from course.require import Array
-from course.widgets import sampling
 
 LESSON = True
 

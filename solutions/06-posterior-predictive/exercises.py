@@ -10,8 +10,8 @@ from scipy import stats
 import course
 from autograde.checker import Case, Challenge, Choice, Function, Mistake, Sampler, Value, close
 from course import binomial, data, gamma, grid, predictive
+from course.goals import predictions
 from course.require import Array
-from course.widgets import predictions
 
 LESSON = True
 

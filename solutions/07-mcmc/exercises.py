@@ -15,9 +15,9 @@ from scipy import stats
 import course
 from autograde.checker import Case, Challenge, Choice, Function, Mistake, Sampler, Value, close
 from course import data, grid, mcmc, summary
+from course.goals import proposals
 from course.mcmc import LogDensity
 from course.require import Array
-from course.widgets import proposals
 
 LESSON = True
 

@@ -11,8 +11,8 @@ from scipy.special import expit
 import course
 from autograde.checker import Case, Challenge, Choice, Function, Mistake, StanProgram, Value, close
 from course import binomial, data, decision, grid, logistic
+from course.goals import dose_response
 from course.require import Array
-from course.widgets import dose_response
 
 LESSON = True
 

@@ -1,4 +1,4 @@
-from course.widgets import dose_response
+from course.goals import dose_response
 
 
 def test_a_share_shown_as_on_the_edge_of_its_target_meets_it():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from course.widgets.sampling import TWO_DIGITS
+from course.goals.sampling import TWO_DIGITS
 
 
 @pytest.mark.parametrize("errors", [1.96, 2])

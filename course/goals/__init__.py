@@ -1,0 +1,1 @@
+"""The targets of the lessons' slider challenges. Judging one imports no widget."""
