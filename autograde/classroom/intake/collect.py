@@ -52,25 +52,35 @@ def collect(folder: ClassFolder, name: str, download: Path | None = None) -> lis
             if download:
                 _require_this_assignment(folder, name, places)
             # Everything has been read, so nothing in the download can stop us halfway.
-            outcomes: dict[str, list[attempts.Outcome]] = {}
+            outcomes: dict[str, set[attempts.Outcome]] = {}
+            from_zip = download is not None and download.is_file()
             for attempt, place in zip(reading.attempts, places, strict=True):
-                outcome = attempts.put_in_place(folder, name, attempt.student, place)
-                outcomes.setdefault(attempt.student, []).append(outcome)
+                outcome = attempts.put_in_place(folder, name, attempt.student, place, from_zip)
+                outcomes.setdefault(attempt.student, set()).add(outcome)
         for attempt in reading.attempts:
             ledger.sheet.enrol(attempt.student, attempt.name)
         ledger.db.commit()
     return _summary(reading, outcomes)
 
 
-def _summary(reading: Reading, outcomes: dict[str, list[attempts.Outcome]]) -> list[str]:
+def _summary(reading: Reading, outcomes: dict[str, set[attempts.Outcome]]) -> list[str]:
     new = sum("new" in found for found in outcomes.values())
-    updated = sum("updated" in found and "new" not in found for found in outcomes.values())
+    updated = sum("new" not in found for found in outcomes.values() if found & attempts.REPLACING)
     counts = f"{new} new, {updated} updated, {len(outcomes) - new - updated} unchanged"
     lines = [f"Collected {len(outcomes)} from {reading.source}: {counts}."]
     if updated:
         lines.append("Earlier attempts are kept in attempts/.")
-    if older := [student for student, found in outcomes.items() if set(found) == {"older"}]:
+    if mended := [student for student, found in outcomes.items() if "over mended" in found]:
+        lines.append(
+            f"Replaced work that had been mended, so mend it again if need be: {'; '.join(mended)}"
+        )
+    if older := [student for student, found in outcomes.items() if found == {"older"}]:
         lines.append(f"Older than the work in submitted/, so only kept in attempts/: {some(older)}")
+    if seen := [student for student, found in outcomes.items() if found == {"seen"}]:
+        lines.append(
+            f"The same as an earlier attempt, so left in attempts/: {some(seen)}. If they went "
+            "back to that work, collect the zip that it came in."
+        )
     return [*lines, *reading.notes, *(f"Not placed: {line}" for line in reading.unplaced)]
 
 

@@ -21,6 +21,7 @@ class Origin:
     saved: float = 0  # when its newest file was written, or put in the download
     notebooks: list[str] = field(default_factory=list)  # as the student named them
     members: dict[str, str] = field(default_factory=dict)  # of a Moodle team: names by id
+    contents: str = ""  # a digest of its folder as collected, to tell whether it was mended
     format: int = 2
 
     def save(self, submission: Path) -> None:
