@@ -15,9 +15,13 @@ HELSINKI = ZoneInfo("Europe/Helsinki")
 RECEIPT = b"Name: Jo Doe (j_doe)\nAssignment: HW_1\n"
 
 
-def read(*names, known=()):
+def reading_of(*names, known=()):
     entries = [Entry(PurePosixPath(name), 1, lambda: io.BytesIO(RECEIPT)) for name in names]
-    reading = lms.read(entries, Setting(["hw1"], HELSINKI, known))
+    return lms.read(entries, Setting(["hw1"], HELSINKI, known))
+
+
+def read(*names, known=()):
+    reading = reading_of(*names, known=known)
     return reading.source, reading.attempts, [line.partition(": ")[0] for line in reading.unplaced]
 
 
@@ -52,9 +56,19 @@ def test_canvas():
     [
         (["cy_foxexampleedu_503_9003_a.ipynb"], [], {"503": "a.ipynb"}),
         (
-            ["team_1_501_9001_a.ipynb", "team_2_502_9002_a.ipynb"],
+            ["team1_501_9001_a.ipynb", "team_2_502_9002_a.ipynb", "3_503_9003_a.ipynb"],
             [],
-            {"501": "a.ipynb", "502": "a.ipynb"},
+            {"501": "a.ipynb", "502": "a.ipynb", "503": "a.ipynb"},
+        ),
+        (["canon_501_9001_a.ipynb"], [], {"501": "a.ipynb"}),
+        (["ann_501_9001_2027_hw.ipynb"], [], {"501": "2027_hw.ipynb"}),
+        (["ann_501_9001_hw_1_2.ipynb"], [], {"501": "hw_1_2.ipynb"}),
+        (["lab_1_2_team_501_9001_a.ipynb"], [], {"501": "a.ipynb"}),
+        (["stat_101_1_501_9001_a.ipynb"], ["501"], {"501": "a.ipynb"}),
+        (
+            ["ann_501_9001_bo_502_9002_b.ipynb", "bo_502_9002_b.ipynb"],
+            ["502"],
+            {"501": "bo_502_9002_b.ipynb", "502": "b.ipynb"},
         ),
         (["team_1_LATE_501_9001_a.ipynb"], [], {"501": "a.ipynb"}),
         (["lee_LATE_501_9001_77_a.ipynb"], [], {"501": "77_a.ipynb"}),
@@ -82,6 +96,33 @@ def test_canvas_names_with_underscores_and_numbers(names, known, found):
     assert (kind, dict(files(attempts)), rest) == ("Canvas", found, [] if found else names)
 
 
+@pytest.mark.parametrize(
+    "groups",
+    [
+        ("red_1", "blue_2", "green_3"),
+        ("1", "2"),
+        ("team_1", "team_2"),
+        ("stat_101_1", "stat_101_2"),
+    ],
+)
+def test_a_canvas_groups_number_is_never_taken_for_a_user(groups):
+    reading = reading_of(*(f"{name}_50{i}_900{i}_hw1.ipynb" for i, name in enumerate(groups, 1)))
+    assert reading.attempts == [] and len(reading.unplaced) == len(groups)
+    assert "could be user 1's or user 501's" in reading.unplaced[0]
+
+
+def test_canvas_evidence_that_disagrees_decides_nothing():
+    _, attempts, rest = read("red_1_501_9001_a.ipynb", "bo_502_9002_b.ipynb", known=["1"])
+    assert (files(attempts), rest) == ([("502", "b.ipynb")], ["red_1_501_9001_a.ipynb"])
+
+
+def test_a_file_that_canvas_renamed_also_has_its_own_name():
+    names = ["hw1-1.ipynb", "helper-1.py", "data.csv", "data-1.csv"]
+    (attempt,) = read(*(f"lee_501_900{i}_{name}" for i, name in enumerate(names)))[1]
+    assert list(attempt.files) == [*names, "helper.py"]
+    assert attempt.files["helper.py"] == attempt.files["helper-1.py"]
+
+
 def test_canvas_files_are_parts_of_one_attempt_unless_they_have_one_name():
     parts = read("lee_501_9001_part-1.ipynb", "lee_501_9002_part-2.ipynb")[1]
     assert files(parts) == [("501", "part-1.ipynb", "part-2.ipynb")]
@@ -93,6 +134,7 @@ def test_canvas_files_are_parts_of_one_attempt_unless_they_have_one_name():
     [
         ("leeann_LATE_501_9001_my.ipynb", "leeann_LATE_501_9001_hw1.html"),
         ("team_1_LATE_501_9001_my.ipynb", "team1_LATE_501_9001_hw1.html"),
+        ("stat_101_1_LATE_501_9001_my.ipynb", "stat1011_LATE_501_9001_hw1.html"),
         ("1_a_501_9001_my.ipynb", "1a_501_9001_hw1.html"),
         ("anon_aB3xQ_9001_my.ipynb", "anon_aB3xQ_9001_hw1.html"),
         ("Ann Lee_12_assignsubmission_file_my.ipynb", "Ann Lee_12_assignsubmission_file_/hw1.html"),
@@ -172,8 +214,17 @@ def test_brightspace(joint, clock, utc):
         ),
         (["hw1_lee_v2.ipynb", "bo-Copy1.ipynb", "bo_new.ipynb"], ["lee", "bo", "bo_new"], []),
         (["s101_hw1_ann.ipynb", "s101_hw1_bo.ipynb"], ["s101__ann", "s101__bo"], []),
+        (["hw1_V00123456.ipynb", "hw1_V00999999.ipynb"], ["V00123456", "V00999999"], []),
+        (["smith_V001.ipynb", "smith_V002.ipynb"], ["smith_V001", "smith_V002"], []),
+        (["team-1.ipynb", "team-2.ipynb"], ["team-1", "team-2"], []),
+        (["ann/hw1.ipynb", "ann/my_hw1.ipynb", "ann/hw1_old.ipynb", "bo.ipynb"], ["ann", "bo"], []),
         (["Ann/hw1.ipynb", "ann/hw1.ipynb"], ["ann"], []),
         (["ann.ipynb", f"{'x' * 246}.ipynb"], ["ann"], [f"{'x' * 246}.ipynb"]),
+        (
+            ["ann_2027_01_15_hw1.ipynb", "bo_2027_01_16_hw1.ipynb"],
+            ["ann_2027_01_15", "bo_2027_01_16"],
+            [],
+        ),
         (["hal_20270201_1700_hw1.ipynb"], ["hal_20270201_1700"], []),
         (["ann_2027_01_x.ipynb", "bo_2027_01_x.ipynb"], ["ann_2027_01_x", "bo_2027_01_x"], []),
     ],
@@ -186,6 +237,31 @@ def test_a_plain_folder(names, students, rest):
 def test_folders_of_sections_are_not_taken_for_students():
     with pytest.raises(Refusal, match="may be groups"):
         read("A/kim.ipynb", "A/lou.ipynb", "B/max.ipynb", "B/ned.ipynb")
+    with pytest.raises(Refusal, match="late holds notebooks named for cy, di"):
+        read("ann_hw1.ipynb", "late/cy_hw1.ipynb", "late/di_hw1.ipynb")
+    with pytest.raises(Refusal, match="late holds notebooks named for cy, di"):
+        read("ann.ipynb", "late/cy.ipynb", "late/di.ipynb", known=["cy", "di"])
+
+
+def test_each_ending_that_is_dropped_is_listed():
+    copies = ["zoe 2.ipynb", "zoe-1.ipynb", "zoe_v2.ipynb"]
+    reading = reading_of("zoe.ipynb", *copies)
+    assert files(reading.attempts) == [("zoe", "zoe.ipynb", *copies)]
+    assert reading.notes == [f"{name} was taken as zoe's." for name in copies]
+    assert len(read("zoe.ipynb", "zoe-1.ipynb", known=["zoe-1"])[1]) == 2
+
+
+@pytest.mark.parametrize(
+    ("known", "students"), [([], {"ann"}), (["Ann"], {"Ann"}), (["Ann", "ann"], {"Ann", "ann"})]
+)
+def test_letter_case_neither_makes_a_student_nor_moves_one(known, students):
+    names = (f"hw1_{who}_attempt_2027-02-01-10-00-00_hw1.ipynb" for who in ("Ann", "ann"))
+    assert {attempt.student for attempt in read(*names, known=known)[1]} == students
+
+
+def test_anonymous_ids_keep_their_case():
+    attempts = read("anon_aB3xQ_9001_hw1.ipynb", "anon_ab3xq_9002_hw1.ipynb")[1]
+    assert [attempt.student for attempt in attempts] == ["aB3xQ", "ab3xq"]
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Whose attempt each file of a download is. Each LMS has a module that also names its feedback."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
@@ -7,7 +8,7 @@ from typing import Any
 from autograde.assignment.cells import is_notebook
 from autograde.classroom.intake.downloads import Entry
 from autograde.classroom.intake.lms import blackboard, brightspace, canvas, moodle, plain
-from autograde.classroom.intake.lms.claims import Claim, Setting
+from autograde.classroom.intake.lms.claims import Claim, Setting, taken_as
 
 SYSTEMS: dict[str, Any] = {lms.NAME: lms for lms in (moodle, blackboard, brightspace, canvas)}
 LONGEST_ID = 128  # bytes; it is a folder's name, and a column of that width in the gradebook
@@ -52,6 +53,9 @@ def read(entries: list[Entry], setting: Setting) -> Reading:
     if not claims or 2 * sum(is_notebook(claim.entry.path.name) for claim in claims) < notebooks:
         source, claims = plain.NAME, plain.read(entries, setting)
 
+    if source != canvas.NAME:  # whose anonymous ids differ by case alone
+        _spell_alike(claims, setting.known)
+
     index = "index.html" if source == brightspace.NAME else ""
     left = {e.path: "its name gives no student" for e in entries if e.path.name != index}
     attempts: dict[tuple[object, ...], Attempt] = {}
@@ -71,6 +75,18 @@ def read(entries: list[Entry], setting: Setting) -> Reading:
             attempt.number = max(attempt.number or 0, claim.number)
     unplaced = [f"{path}: {problem}" for path, problem in left.items()]
     return Reading(source, list(attempts.values()), unplaced, [c.note for c in claims if c.note])
+
+
+def _spell_alike(claims: list[Claim], known: Collection[str]) -> None:
+    """Letter case makes no new student. An id that the class already has keeps its spelling."""
+    spellings: dict[str, str] = {}
+    for ids in (known, {claim.student for claim in claims}):
+        for student in sorted(ids, key=str.swapcase):  # lower case first
+            spellings.setdefault(student.casefold(), student)
+    for claim in claims:
+        student = spellings[claim.student.casefold()]
+        if claim.student != student and claim.student not in known:
+            claim.student, claim.note = student, taken_as(claim.entry, student)
 
 
 def feedback_name(source: str, return_to: str, notebook: str) -> str:

@@ -2,21 +2,30 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import replace
 
+from autograde.assignment.cells import is_notebook
 from autograde.classroom.intake.downloads import Entry
 from autograde.classroom.intake.lms.claims import Claim, Setting, matching
 
 NAME = "Canvas"
-# A name may hold underscores, and may end in a number, as "team_1" does.
-IDS = r"(?P<late>LATE_)?(?P<anon>anon_)?(?P<id>(?(anon)[^_]+|\d+))_(?P<number>\d+)_(?P<file>.+)"
+# A name may hold underscores and numbers, as "team_1" does, and so may the file's own.
 NOT_A_DATE = r"(?!20[2-4]\d[01]\d[0-3]\d_\d{4,6}_)"  # in a name that a student chose
-SHORT = rf"(?:(?P<name>\w*?)_)??{NOT_A_DATE}{IDS}"
-LONG = rf"(?P<name>\w*?_\d+)_{IDS}"
+IDS = re.compile(
+    rf"(?<![^_]){NOT_A_DATE}"
+    r"(?P<ids>(?P<late>LATE_)?(?P<anon>anon_)?(?P<id>(?(anon)[^_]+|\d+))_(?P<number>\d+))_(?=.)"
+)
+ENTRY = rf"(?P<file>(?=\w*?{IDS.pattern}).+)"
+YEAR = r"20[2-4]\d"
+OWN_NUMBER = re.compile(rf"\d\d?|{YEAR}")  # a part or a year, and no attachment id
+RENAMED = re.compile(r"(?P<stem>[^/]+)-\d+(?P<ending>\.\w+)")
 
 
 def read(entries: list[Entry], setting: Setting) -> list[Claim]:
-    pairs = [(_claim(*found), _other_reading(*found)) for found in matching(SHORT, entries)]
-    claims = [_decide(short, long, pairs, setting) if long else short for short, long in pairs]
+    readings = [_readings(entry, file) for entry, _, file in matching(ENTRY, entries)]
+    clear = [first for first, *others in readings if not others]
+    claims = [_decide(found, clear, setting.known) if found[1:] else found[0] for found in readings]
     names = defaultdict(set)
     for claim in claims:
         names[claim.student].add("" if claim.doubt else claim.name)
@@ -27,63 +36,75 @@ def read(entries: list[Entry], setting: Setting) -> list[Claim]:
         if (claim.student, claim.file) in seen:  # two downloads were unpacked into one folder
             claim.attempt = str(claim.number)
         seen.add((claim.student, claim.file))
-    return claims
+    return claims + _under_their_own_names(claims)
 
 
-def _claim(entry: Entry, match: re.Match[str], file: str) -> Claim:
-    name = match["name"] or ""
+def _readings(entry: Entry, path: str) -> list[Claim]:
+    """One for each pair of adjacent numbers that could be the two ids."""
+    top = path.partition("/")[0]
+    starts = range(len(re.split(r"\W", top)[0]))
+    pairs = [match for start in starts if (match := IDS.match(top, start))]
+    likely = [match for match in pairs if not OWN_NUMBER.fullmatch(match["number"])]
+    pairs = likely or (pairs[:1] if re.fullmatch(YEAR, pairs[0]["id"]) else pairs)  # one date
+    if pairs[0]["late"] or pairs[0]["anon"]:  # Canvas's own words show where the name ends
+        pairs = pairs[:1]
+    by_student: dict[str, Claim] = {}
+    for match in pairs:
+        by_student.setdefault(match["id"], _claim(entry, match, path))
+    return list(by_student.values())
+
+
+def _claim(entry: Entry, match: re.Match[str], path: str) -> Claim:
+    name = path[: match.start()].removesuffix("_")
     # An upload's first two numbers are taken for the ids, so the name may not supply one.
-    label = re.sub(r"_(?=\d+$)|(?<=\d)_", "", name) if not name.isdigit() else ""
-    ids = match.string[match.end("name") + 1 if name else 0 : match.end("number")]
+    label = name.replace("_", "") if re.search(r"\d", name) else name
     return Claim(
         entry,
         match["id"],
-        file,
+        path[match.end() :],
         name,
         number=int(match["number"]),
         late=bool(match["late"]),
-        return_to=f"{label}_{ids}".lstrip("_"),
+        return_to=f"{'' if label.isdigit() else label}_{match['ids']}".lstrip("_"),
     )
 
 
-def _other_reading(entry: Entry, match: re.Match[str], file: str) -> Claim | None:
-    """With three numbers in a row, the first may end the name or the last may start the file."""
-    other = re.fullmatch(LONG, match.string)
-    if not other or not match["name"] or other.start("id") != match.start("number"):
-        return None
-    return None if match["late"] else _claim(entry, other, file.partition("_")[2])
-
-
-def _decide(
-    short: Claim, long: Claim, pairs: list[tuple[Claim, Claim | None]], setting: Setting
-) -> Claim:
-    """By the ids that the class knows, the ids of the clear entries, or how the names repeat."""
-    clear = [one for one, other in pairs if not other and one.student.isdigit()]
-    ids_by_name = defaultdict(set)
-    for one, _ in pairs:
-        ids_by_name[one.name].add(one.student)
-    shared = [len(ids) > 1 for ids in ids_by_name.values()]
-    for fits in (
-        lambda claim: claim.student in {*setting.known, *(one.student for one in clear)},
-        lambda claim: bool(clear) and _is_like(claim, clear),
-        lambda claim: all(shared) if claim is long else len(shared) > 2 and not any(shared),
-    ):
-        if len(fitting := list(filter(fits, (short, long)))) == 1:
-            return fitting[0]
-    short.doubt = (
-        f"it could be user {short.student}'s or user {long.student}'s. Take the underscore out of "
-        "the name before the user id, or the number off the file's own name, and collect again"
+def _decide(readings: list[Claim], clear: list[Claim], known: Collection[str]) -> Claim:
+    """By the class's ids and by the entries that have one reading, unless they disagree."""
+    names = {one.student: one.name for one in clear}  # a download has one name for each user
+    possible = [one for one in readings if names.get(one.student, one.name) == one.name]
+    numbers = [one.number for one in clear if one.number]
+    # Canvas counts attachments up, so those of one assignment are of a size.
+    least, most = min(numbers, default=0) / 2, max(numbers, default=0) * 2
+    verdicts = (
+        [one for one in possible if one.student in known or one.student in names],
+        [one for one in possible if least < (one.number or 0) < most],
     )
-    return short
-
-
-def _is_like(claim: Claim, clear: list[Claim]) -> bool:
-    """Canvas counts both kinds of id up, so those in one download are of a size."""
-    users, attachments = [int(one.student) for one in clear], [one.number or 0 for one in clear]
-    return (
-        min(users) / 10 <= int(claim.student) <= max(users) * 10
-        and min(attachments) / 2 <= (claim.number or 0) <= max(attachments) * 2
+    if len(chosen := {found[0].student: found[0] for found in verdicts if len(found) == 1}) == 1:
+        return chosen.popitem()[1]
+    if len(possible) == 1:
+        return possible[0]
+    users = " or ".join(f"user {one.student}'s" for one in readings)
+    return replace(
+        readings[0],
+        doubt=f"it has several pairs of numbers, so it could be {users}. Rename it to "
+        "<name>_<user id>_<attachment id>_<file> with no other numbers, and collect again. One "
+        "such name usually settles the rest",
     )
+
+
+def _under_their_own_names(claims: list[Claim]) -> list[Claim]:
+    """Canvas calls a second upload of helper.py helper-1.py. A student may too, so both stay."""
+    taken, copies = {(claim.student, claim.attempt, claim.file) for claim in claims}, []
+    for claim in sorted(claims, key=lambda claim: -(claim.number or 0)):
+        match = RENAMED.fullmatch(claim.file)
+        if not match or claim.doubt or is_notebook(claim.file) or match["ending"] == ".zip":
+            continue
+        file = match["stem"] + match["ending"]
+        if (claim.student, claim.attempt, file) not in taken:
+            taken.add((claim.student, claim.attempt, file))
+            copies.append(replace(claim, file=file))
+    return copies
 
 
 def is_anonymous(return_to: str) -> bool:

@@ -32,6 +32,10 @@ class Claim:
     doubt: str = ""  # why it cannot be placed after all
 
 
+def taken_as(entry: Entry, student: str) -> str:
+    return f"{entry.path} was taken as {student}'s."
+
+
 def matching(pattern: str, entries: list[Entry]) -> Iterator[tuple[Entry, re.Match[str], str]]:
     """Each entry with a file or folder name that fits, and its path from the group `file` on."""
     for entry in entries:

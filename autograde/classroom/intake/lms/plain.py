@@ -2,17 +2,19 @@
 
 import os
 import re
+from collections import defaultdict
 from pathlib import PurePosixPath
 
 from autograde.assignment.cells import is_notebook
 from autograde.classroom.folder import simplify
 from autograde.classroom.intake.downloads import Entry
-from autograde.classroom.intake.lms.claims import Claim, Setting
+from autograde.classroom.intake.lms.claims import Claim, Setting, taken_as
 from autograde.errors import Refusal
 
 NAME = "a plain folder"
-WORDS = r"v(ersion)?[ .]?\d+|copy ?\d*|final|fixed|corrected|updated|resubmi[a-z]+|\(\d+\)"
+WORDS = r"v(ersion)?[ .]?\d\d?|copy ?\d*|final|fixed|corrected|updated|resubmi[a-z]+|\(\d+\)"
 VERSION = re.compile(rf"([-_ .]+({WORDS})|\(\d+\))+$", re.IGNORECASE)
+COPY = re.compile(r"[- ]\d\d?$")  # as a browser or a file manager numbers a second one
 
 
 def read(entries: list[Entry], setting: Setting) -> list[Claim]:
@@ -22,7 +24,7 @@ def read(entries: list[Entry], setting: Setting) -> list[Claim]:
     title = re.compile(rf"(?<![^\W_])(?:{titles})(?![^\W_])", re.IGNORECASE)
 
     def stem(path: PurePosixPath) -> str:
-        return VERSION.sub("", re.sub(r"(\.ipynb)?\.\w+$", "", path.name))
+        return VERSION.sub("", _without_suffix(path))
 
     def named(path: PurePosixPath) -> str:
         return path.parts[0].strip() if path.parts[1:] else title.sub("", stem(path)).strip("-_ ")
@@ -31,38 +33,63 @@ def read(entries: list[Entry], setting: Setting) -> list[Claim]:
     if all(simplify(stem(path)) in wanted and path.parent == wrapper for path in work):
         wrapper = wrapper.parent  # the one folder is a student's
     work = [path.relative_to(wrapper) for path in work]
-    _refuse_groups({(named(path), named(PurePosixPath(path.name))) for path in work})
+    known = {student.casefold() for student in setting.known}
 
-    spellings: dict[str, str] = {}
-    for student in (*setting.known, *sorted(map(named, work), key=str.swapcase)):
-        spellings.setdefault(student.casefold(), student)
+    def person(path: PurePosixPath) -> str:
+        """Whom a file's own name is for, if it is clearly for someone."""
+        name = named(PurePosixPath(path.name)).casefold()
+        return name if title.search(stem(path)) or name in known else ""
+
+    inside: dict[str, set[str]] = defaultdict(set)
+    people: dict[str, set[str]] = defaultdict(set)
+    for path in work:
+        inside[named(path)].add(named(PurePosixPath(path.name)).casefold())
+        people[named(path)] |= {person(path)} - {""}
+    _refuse_groups(inside, people)
+
+    ids = known | {named(path).casefold() for path in work}
 
     def owner(path: PurePosixPath) -> str:
-        """In lee_hw1_new.ipynb, what follows the title is a remark if there is a student lee."""
-        if named(path) in setting.known:
+        """In lee_hw1_new.ipynb or lee-1.ipynb, the ending is a remark if there is a student lee."""
+        if path.parts[1:] or named(path).casefold() in known:
             return named(path)
-        before = "" if path.parts[1:] else title.split(stem(path))[0].strip("-_ ").casefold()
-        return spellings.get(before or "/") or spellings.get(named(path).casefold(), named(path))
+        shorter = title.split(stem(path))[0].strip("-_ "), COPY.sub("", named(path)).strip("-_ ")
+        others = ids - {"", named(path).casefold()}
+        return next((name for name in shorter if name.casefold() in others), named(path))
 
-    students, claims = set(map(owner, work)), []
+    students, claims = {owner(path).casefold() for path in work}, []
     for entry in (entry for entry in entries if entry.path.is_relative_to(wrapper)):
         path = entry.path.relative_to(wrapper)
-        if (student := owner(path)) in students or path.parts[1:]:
-            note = "" if student == named(path) else f"{path} was taken as {student}'s."
-            claims.append(Claim(entry, student, "/".join(path.parts[1:]) or path.name, note=note))
+        student, file = owner(path), "/".join(path.parts[1:])
+        if file:
+            plainly = path not in work or person(path) in ("", student.casefold())
+        elif student.casefold() in students:
+            plainly = student == named(path) and stem(path) == _without_suffix(path)
+        else:
+            continue
+        note = "" if plainly or not student else taken_as(entry, student)
+        claims.append(Claim(entry, student, file or path.name, note=note))
     return claims
 
 
-def _refuse_groups(notebooks: set[tuple[str, str]]) -> None:
-    """Each pair is a folder and whom a notebook in it is named for."""
-    inside: dict[str, set[str]] = {}
-    for folder, student in notebooks:
-        inside.setdefault(folder, set()).add(student)
+def _without_suffix(path: PurePosixPath) -> str:
+    return re.sub(r"(\.ipynb)?\.\w+$", "", path.name)
+
+
+def _refuse_groups(inside: dict[str, set[str]], people: dict[str, set[str]]) -> None:
+    """For each folder: what its notebooks are named, and which of those names are people's."""
     if len(inside) > 1 and all(len(found) > 1 and "" not in found for found in inside.values()):
         raise Refusal(
             f"Each of the folders {', '.join(sorted(inside)[:3])} holds several notebooks, so they "
             "may be groups and not students. Collect one folder at a time."
         )
+    for folder, found in people.items():
+        if len(found) > 1 and inside[folder].isdisjoint(["", folder.casefold()]):
+            raise Refusal(
+                f"The folder {folder} holds notebooks named for {', '.join(sorted(found)[:3])}, so "
+                "it may be a group and not a student. Move them out of it, or if they are one "
+                f"student's, call the one that counts {folder}.ipynb."
+            )
 
 
 def feedback_name(return_to: str, notebook: str) -> str:
