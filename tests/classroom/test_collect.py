@@ -5,6 +5,8 @@ import zipfile
 
 import pytest
 
+from autograde.classroom.intake import identity
+from autograde.classroom.intake.rosters import KINDS, Roster
 from autograde.errors import Refusal
 from tests.support import classes
 
@@ -141,6 +143,7 @@ def test_worksheets_on_a_scale_and_in_another_language(quiz):
     german = header.format("Bestwertung") + 'Teilnehmer/in12,Ann Lee,Abgegeben,{},"100,00",Ja\n'
     rows, _ = filled(quiz, "moodle", "\ufeff" + german.format('"50,00"'))
     assert rows == ("\ufeff" + german.format('"22,58"')).splitlines()
+    assert filled(quiz, "moodle", "Aufgabe 1,,,,,\n" + german.format(""))[0][2].count("22,58") == 1
     for title in (header.format("Skala"), "Identifier,Full name,Status,Grade,Scale,Can\n"):
         with pytest.raises(Refusal, match=r"graded on a scale \(Fail, Pass\)"):
             filled(quiz, "moodle", title + 'Participant 12,Ann Lee,-,Pass,"Fail\nPass",Yes\n')
@@ -167,6 +170,10 @@ def test_canvas_with_split_names_and_with_anonymous_ids(quiz):
         "Participant 13,Bo Ek,-,,31,-\n",
         "Hand-ins\nStudent_ID;Submitted at\n\n12;2027-02-01 17:40\n13;\n",
         "student_id,time\n12,2027-02-01T15:40:00Z\n",
+        *(
+            f"{title},When\n12,2027-02-01 17:40\n"
+            for title in ("Student ID", "id", "Student", "Username", "login")
+        ),
     ],
 )
 def test_times_come_from_a_worksheet_or_any_csv(quiz, text):
@@ -184,6 +191,9 @@ def test_times_come_from_a_worksheet_or_any_csv(quiz, text):
         ("student_id,time\nann,2027-02-01 17:40\nbo,01/02/2027 17:40\n", "row of bo: .* could be"),
         ("student_id,time\nann,2027-02-01\n", "needs both a date and a time"),
         ("student_id,time\nann,17:40\n", "needs both a date and a time"),
+        ("id,opened,sent\nann,2027-02-01 17:00,2027-02-01 17:40\n", "or several"),
+        ("who,time\nann,2027-02-01 17:40\n", "one of student_id, .* seem to be: who, time"),
+        ("id,time\nann,2027-02-01 17:00\nann,2027-02-01 17:40\n", "ann has 2 rows in sheet.csv"),
         ("student_id,grade\nann,1\n", "no column of times"),
         ("student_id,time\ncy,2027-02-01 17:40\n", "No one in sheet.csv"),
     ],
@@ -194,3 +204,99 @@ def test_unclear_times_are_refused_and_change_nothing(quiz, text, words):
     with pytest.raises(Refusal, match=words):
         quiz.collect(sheet(quiz, text))
     assert list(quiz.root.rglob("timestamp.txt")) == []
+
+
+def test_a_changed_time_and_a_student_with_two_rows_are_listed(quiz):
+    for student in ("ann", "bo"):
+        quiz.work().submit(student)
+    assert "Changed" not in quiz.collect(sheet(quiz, "id,time\nann,2027-02-03 10:00\n"))
+    rows = "ann,2027-02-01 10:00\nbo,2027-02-01 10:00\nbo,2027-02-02 10:00\n"
+    said = quiz.collect(sheet(quiz, "id,time\n" + rows))
+    assert "time of ann from Wed 03 Feb 2027 10:00" in said and "to Mon 01 Feb 2027 10:00" in said
+    assert "bo has 2 rows in sheet.csv" in said
+
+
+def two_teams(quiz):
+    """Alpha's group id is that of a participant in Beta. Both are a day late."""
+    teams = {moodle("Alpha", 501): quiz.wrong, moodle("Beta", 7): quiz.wrong}
+    quiz.collect(download(quiz, teams, hours_ago=5))
+    text = WORKSHEET.format("Group,") + "".join(
+        f"Participant {number},{name},Submitted,{team},,31.00,2027-02-01 17:40\n"
+        for number, name, team in [(501, "Cy Fox", "Beta"), (502, "Di Oz", "Alpha")]
+    )
+    quiz.collect(sheet(quiz, text))
+    return text
+
+
+def test_an_emailed_file_is_still_the_teams(quiz):
+    text = two_teams(quiz)
+    quiz.collect(download(quiz, {"501_quiz.ipynb": quiz.right}))
+    quiz.grade()
+    assert [row.split(",")[4] for row in filled(quiz, "moodle", text)[0][1:]] == ["6.3", "15"]
+
+
+def test_an_emailed_file_is_returned_through_canvas_and_outlasts_a_fresh_download(quiz):
+    canvas = {"lee_501_9001_quiz.ipynb": quiz.wrong}
+    quiz.collect(download(quiz, canvas, hours_ago=5))
+    quiz.collect(download(quiz, {"501_quiz.ipynb": quiz.right}, hours_ago=3))
+    quiz.collect(download(quiz, canvas))
+    quiz.grade()
+    quiz.hand_back()
+    with zipfile.ZipFile(quiz.root / "returned/quiz.zip") as returned:
+        assert b"15 of 31" in returned.read("lee_501_9001_quiz.html")
+
+
+def test_only_a_newer_zip_brings_earlier_work_back(quiz):
+    name, file = moodle("Ann Lee", 12), quiz.root / "submitted/12/quiz/quiz.ipynb"
+    for text, hours_ago in ((quiz.wrong, 5), (quiz.right, 4)):
+        quiz.collect(path := download(quiz, {name: text}, hours_ago))
+        with zipfile.ZipFile(path) as archive:
+            archive.extractall(quiz.root / f"unpacked-{hours_ago}")
+    assert "earlier attempt, so left in attempts/: 12" in quiz.collect(quiz.root / "unpacked-5")
+    assert "1 unchanged" in quiz.collect(quiz.root / "unpacked-4")
+    assert file.read_text() == quiz.right
+    assert "mended" not in quiz.collect(download(quiz, {name: quiz.wrong}, hours_ago=3))
+    assert file.read_text() == quiz.wrong
+
+
+def test_replacing_mended_work_is_listed(quiz):
+    quiz.collect(download(quiz, {"ann.ipynb": quiz.wrong, "bo.ipynb": quiz.wrong}))
+    (quiz.root / "submitted/ann/quiz/ann.ipynb").write_text(quiz.right)
+    again = {"ann.ipynb": quiz.wrong, "ann.pdf": "", "bo.ipynb": quiz.right}
+    said = quiz.collect(download(quiz, again))
+    assert "2 updated" in said and said.endswith("mend it again if need be: ann")
+    assert (quiz.root / "attempts/ann/quiz/1/ann.ipynb").read_text() == quiz.right
+
+
+def test_an_extension_for_a_member_is_their_teams(quiz):
+    two_teams(quiz)
+    quiz.grade()
+    with pytest.raises(Refusal, match=r"could be Alpha \(.*\) or Beta \(.*team's name"):
+        quiz.extend("501", "2027-02-10")
+    assert quiz.scores() == {"501": "6.3", "7": "6.3"}
+    assert quiz.extend("502", "2027-02-10").startswith("Alpha (team 501, of 502) has until")
+    assert quiz.scores() == {"501": "7", "7": "6.3"}
+    quiz.extend("beta", "2027-02-10")
+    assert quiz.scores() == {"501": "7", "7": "7"}
+
+
+@pytest.mark.parametrize(
+    ("hand_in", "row", "matches"),
+    [
+        (("wli1", "Wei Li", "Blackboard"), "lwei2,Li Wei,", False),
+        (("wei.li", "", "Blackboard"), "li.wei,Li Wei,", False),
+        (("bo@a.edu", "", "Blackboard"), "bo@b.edu,,", False),
+        (("bo@a.edu", "", "Blackboard"), "bo,,bo@b.edu", False),
+        (("bo@a.edu", "", "Blackboard"), "bo,,", True),
+        (("Bo@a.edu", "", "Blackboard"), "3,,bo@A.edu", True),
+        (("bo", "", "Blackboard"), "3,,bo@b.edu", True),
+        (("501", "Alpha", "Moodle"), "501,Cy Fox,", False),
+        (("501", "Cy", "Moodle"), "501,Cy Fox,", True),
+        (("501", "Participant", "Moodle"), "501,Cy Fox,", True),
+    ],
+)
+def test_neither_a_name_nor_a_mailbox_overrules_an_id(tmp_path, hand_in, row, matches):
+    (tmp_path / "r.csv").write_text(f"student_id,name,Email address\nann,Ann Lee,\n{row}\n")
+    hand_ins = [identity.HandIn("ann", "Ann Lee", "Blackboard"), identity.HandIn(*hand_in)]
+    owners = identity.match(Roster(tmp_path / "r.csv", KINDS), hand_ins).owners
+    assert set(owners) == ({"ann", hand_in[0]} if matches else {"ann"})

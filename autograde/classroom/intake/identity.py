@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
@@ -40,16 +40,13 @@ def match(roster: Roster, hand_ins: list[HandIn]) -> Matches:
     for theirs, ours in (
         (lambda p: [p.id], lambda h: h.student),
         (lambda p: p.other_ids, lambda h: h.student),
-        (lambda p: map(_loosely, [p.id, *p.other_ids]), lambda h: _loosely(h.student)),
+        (_loose_ids, lambda h: _loosely(h.student)),
+        # A login is often the start of an address, but two addresses must agree in full.
+        (_mailboxes, lambda h: _loosely(h.student)),
+        (lambda p: [] if _mailboxes(p) else _loose_ids(p), lambda h: _mailbox(h.student)),
     ):
         for one, person in _pairs(roster, by_id, theirs, ours, found):
-            names = [set(_words(name).split()) for name in (one.name, person.name)]
-            if (
-                one.source == MOODLE
-                and len(names[0]) > 1
-                and names[1]
-                and names[0].isdisjoint(names[1])
-            ):
+            if _is_someone_else(one, person):
                 by_id.remove(one)
                 found.notes.append(
                     f"Not matched: {one.student} is {one.name} in the download, but {person.name} "
@@ -59,6 +56,14 @@ def match(roster: Roster, hand_ins: list[HandIn]) -> Matches:
                 found.owners[one.student] = [person]
 
     ids_agree = {one.source for one in left if one.student in found.owners}
+    rows = Counter(_loosely(person.id) for person in roster.people)
+    for one in by_id:
+        if one.student not in found.owners and (count := rows[_loosely(one.student)]) > 1:
+            ids_agree.add(one.source)
+            found.notes.append(
+                f"Not matched: {one.student} has {count} rows in {roster.table.path.name}. "
+                "Keep the one that counts."
+            )
     named = [one for one in left if not _has_the_rosters_kind_of_id(one, roster, ids_agree)]
     keys = (lambda p: [_words(p.name)]), (lambda h: _words(h.name or h.student))
     for one, person in _pairs(roster, named, *keys, found):
@@ -76,9 +81,18 @@ def match(roster: Roster, hand_ins: list[HandIn]) -> Matches:
     return found
 
 
+def _is_someone_else(one: HandIn, person: Person) -> bool:
+    """Moodle uses its ids again, also for teams. In blind marking everyone is "Participant"."""
+    label, identifier = (simplify(re.sub(r"\d", "", text)) for text in (one.name, person.row[0]))
+    if one.source != MOODLE or (label and label in ("participant", identifier)):
+        return False
+    ours, theirs = (set(_words(name).split()) for name in (one.name, person.name))
+    return bool(ours and theirs) and ours.isdisjoint(theirs)
+
+
 def _has_the_rosters_kind_of_id(one: HandIn, roster: Roster, ids_agree: set[str]) -> bool:
     """Then its id has said that it is no one here, and a name may not overrule that."""
-    if one.source.casefold() == roster.kind or (one.student.isdigit() and one.source in ids_agree):
+    if one.source.casefold() == roster.kind or one.source in ids_agree:
         return True
     numbered = one.student.isdigit() and all(person.id.isdigit() for person in roster.people)
     return numbered and roster.kind == "csv" and one.source != MOODLE
@@ -126,8 +140,20 @@ def _pairs(
 
 
 def _loosely(identifier: str) -> str:
-    """Spreadsheets drop leading zeros, and a login is often the start of an address."""
-    return identifier.casefold().partition("@")[0].removesuffix(".0").lstrip("0")
+    """Spreadsheets drop leading zeros."""
+    return identifier.casefold().removesuffix(".0").lstrip("0")
+
+
+def _loose_ids(person: Person) -> list[str]:
+    return [_loosely(identifier) for identifier in (person.id, *person.other_ids)]
+
+
+def _mailbox(identifier: str) -> str:
+    return _loosely(identifier.partition("@")[0]) if "@" in identifier else ""
+
+
+def _mailboxes(person: Person) -> list[str]:
+    return list(filter(None, map(_mailbox, [person.id, *person.other_ids])))
 
 
 def _words(name: str) -> str:

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograde.errors import Refusal
-from course.data.tables import NUMBER, Table, fold, read_table
+from course.data.tables import HEADER_WITHIN, NUMBER, Table, fold, read_table
 
+LOOSE_IDS = ("Student ID", "id", "username", "login", "student")
 # The columns by which each kind is known. The first holds the id.
 HEADERS = [
     ("canvas", ("ID", "Student")),
@@ -16,9 +17,10 @@ HEADERS = [
     ("moodle", ("Identifier", "Grade")),
     ("csv", ("student_id",)),
     ("moodle", ()),  # in another language, it is known by its layout
+    *(("csv", (title,)) for title in LOOSE_IDS),
 ]
 KINDS = ["canvas", "moodle", "csv"]
-OTHER_IDS = ("SIS Login ID", "SIS User ID", "ID number", "Email address")
+OTHER_IDS = ("SIS Login ID", "SIS User ID", "ID number", "Email address", "username", "login")
 PARTICIPANT = re.compile(r"\D+(\d+)")
 
 
@@ -30,12 +32,32 @@ class Person:
     other_ids: list[str]
 
 
+def _read_unnamed(path: Path) -> Table:
+    """A spreadsheet pads a title to the table's width, so the header is the first full row."""
+    table = read_table(path, ())
+    rows = enumerate(table.rows[:HEADER_WITHIN])
+    full = (i for i, row in rows if len(row) == len(table.header) and all(map(str.strip, row)))
+    table.header_index = next(full, table.header_index)
+    return table
+
+
+def _why_unread(path: Path, kinds: list[str], problems: list[str]) -> str:
+    problem = min(problems, key=lambda problem: "no header" in problem)
+    if len(kinds) == 1 or "no header" not in problem:
+        return problem
+    return (
+        f"{path.name} is not Canvas's gradebook or Moodle's worksheet, and has no header row with "
+        f"one of student_id, {', '.join(LOOSE_IDS)}. "
+        + problem.removeprefix(path.name).partition(". ")[2]
+    )
+
+
 class Roster:
     def __init__(self, path: Path, kinds: list[str]) -> None:
         problems = []
         for kind, columns in (header for header in HEADERS if header[0] in kinds):
             try:
-                self.table: Table = read_table(path, columns)
+                self.table: Table = read_table(path, columns) if columns else _read_unnamed(path)
                 self.rows = [row for _, row in self.table.records()]
             except ValueError as error:
                 problems += [str(error)] if columns else []
@@ -44,13 +66,15 @@ class Roster:
             if columns or self._has_moodles_layout():
                 break
         else:
-            raise Refusal(min(problems, key=lambda problem: "no header" in problem))
+            raise Refusal(_why_unread(path, kinds, problems))
         people = (self._person(row, columns[0] if columns else "") for row in self.rows)
         self.people = [person for person in people if person.id]
 
     def _person(self, row: list[str], id_title: str) -> Person:
         identifier = self.cell(row, id_title) if self.in_english else row[0].strip()
         name = self.cell(row, "Student", "Full name", "name")
+        if name == identifier and " " not in name:  # a column `student` that holds ids
+            name = ""
         name = name or f"{self.cell(row, 'FirstName')} {self.cell(row, 'LastName')}".strip()
         if self.kind == "moodle" and (participant := PARTICIPANT.fullmatch(identifier)):
             identifier = participant[1]

@@ -29,12 +29,13 @@ def take(ledger: Ledger, file: Path) -> list[str]:
     roster, students = Roster(file, KINDS), folder.students(name)
     matches = identity.match(roster, list(map(ledger.hand_in, students)))
     if not matches.owners:
-        raise Refusal(f"No one in {file.name} has handed in {name}. Collect the download first.")
-    column = roster.column(*TIMES, *(title.replace(" ", "_") for title in TIMES))
+        advice = " ".join(matches.notes[:3]) or "Collect the download first."
+        raise Refusal(f"No one in {file.name} could be matched to a hand-in of {name}. {advice}")
+    column = _column_of_times(roster)
     if column is None and not matches.teams:
         raise Refusal(
-            f"{file.name} has no column of times. Call it `time`, or download Moodle's worksheet "
-            "in English."
+            f"{file.name} has no column of times, or several. Call the right one `time`, or "
+            "download Moodle's worksheet in English."
         )
     times = {
         student: max(found)
@@ -42,6 +43,12 @@ def take(ledger: Ledger, file: Path) -> list[str]:
         if column is not None
         if (found := [t for person in people if (t := _time(ledger, person, column, file))])
     }
+    changes = [
+        f"Changed the time of {student} from {deadlines.show(before, folder.timezone)} to "
+        f"{deadlines.show(time, folder.timezone)}."
+        for student, time in times.items()
+        if (before := ledger.time(student)) and before != time
+    ]
     # Everything has been read, so from here on nothing in the file can stop us halfway.
     for student, people in matches.owners.items():
         place = folder.path("submitted", name, student)
@@ -51,7 +58,9 @@ def take(ledger: Ledger, file: Path) -> list[str]:
             replace(origin.read(place), members={p.id: p.name for p in people}).save(place)
         ledger.save(student, *ledger.record(student))
     ledger.db.commit()
-    lines = [f"Took the time of hand-in for {len(times)} from {file.name}.", *matches.notes]
+    title = "" if column is None else f", column {roster.table.header[column].strip()}"
+    lines = [f"Took the time of hand-in for {len(times)} from {file.name}{title}."]
+    lines += changes + matches.notes
     if teams := matches.teams & matches.owners.keys():
         lines.append(f"Took the members of {len(teams)} teams.")
     if timeless := [student for student in students if ledger.time(student) is None]:
@@ -59,10 +68,24 @@ def take(ledger: Ledger, file: Path) -> list[str]:
     return lines
 
 
+def _column_of_times(roster: Roster) -> int | None:
+    """By its title, or as the only one with times. Moodle's other times are not of hand-in."""
+    column = roster.column(*TIMES, *(title.replace(" ", "_") for title in TIMES))
+    if column is not None or roster.kind == "moodle":
+        return column
+    columns = range(len(roster.table.header))
+    found = [i for i in columns if any(_is_time(row[i]) for row in roster.rows)]
+    return found[0] if len(found) == 1 else None
+
+
+def _is_time(text: str) -> bool:
+    return bool(re.search(HAS_YEAR, text) and re.search(HAS_CLOCK, text))
+
+
 def _time(ledger: Ledger, person: Person, column: int, file: Path) -> datetime | None:
     text = person.row[column].strip()
     try:
-        if text.strip("-") and not (re.search(HAS_YEAR, text) and re.search(HAS_CLOCK, text)):
+        if text.strip("-") and not _is_time(text):
             raise Refusal(f"{text!r} needs both a date and a time, as in 2027-02-01 16:30.")
         return deadlines.parse(text, ledger.folder.timezone) if text.strip("-") else None
     except Refusal as refusal:

@@ -1,13 +1,15 @@
 """Giving one student a later deadline."""
 
 from autograde.classroom import snapshots
-from autograde.classroom.folder import ClassFolder
+from autograde.classroom.folder import ClassFolder, simplify
+from autograde.classroom.intake import origin
 from autograde.classroom.marks import deadlines
+from autograde.classroom.marks.ledger import Ledger
 from autograde.errors import Refusal
 
 
 def extend(folder: ClassFolder, name: str, student: str, until: str) -> str:
-    """Whether or not they have handed in."""
+    """Whether or not they have handed in. A member's extension is their whole team's."""
     moment, zone = deadlines.parse(until, folder.timezone), folder.timezone
     with snapshots.opened(folder, name) as ledger:
         if ledger.due is None:
@@ -16,6 +18,7 @@ def extend(folder: ClassFolder, name: str, student: str, until: str) -> str:
             raise Refusal(
                 f"That is before the class's deadline, {deadlines.show(ledger.due, zone)}."
             )
+        student, called = _whose(ledger, student)
         known = student in {*folder.students(name), *ledger.names}
         record, rows = ledger.record(student)
         record.until = moment
@@ -23,4 +26,29 @@ def extend(folder: ClassFolder, name: str, student: str, until: str) -> str:
         ledger.save(student, record, rows)
         ledger.db.commit()
     check = "" if known else " That id is new to this class, so check its spelling."
-    return f"{student} has until {deadlines.show(moment, zone)}.{check}"
+    return f"{called} has until {deadlines.show(moment, zone)}.{check}"
+
+
+def _whose(ledger: Ledger, typed: str) -> tuple[str, str]:
+    """The id that the work is kept under, and what to call it.
+
+    Moodle numbers teams and participants separately, so one number may be both.
+    """
+    handles, labels = {}, {}
+    for student in ledger.folder.students(ledger.name):
+        members = origin.load(ledger.folder, ledger.name, student).members
+        team = ledger.hand_in(student).name if members else ""
+        handles[student] = [team, *members, student] if members else [student]
+        labels[student] = f"{team} (team {student}, of {', '.join(members)})" if team else student
+
+    found = [
+        student
+        for student, (first, *rest) in handles.items()
+        if typed in (first, *rest) or (rest and simplify(typed) == simplify(first))
+    ]
+    if len(found) > 1:
+        raise Refusal(
+            f"{typed} could be {' or '.join(labels[student] for student in found)}. Give the "
+            "team's name, or the id of another of its members."
+        )
+    return (found[0], labels[found[0]]) if found else (typed, typed)
