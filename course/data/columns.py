@@ -124,6 +124,12 @@ def _pieces(table: Table, columns: list[Column]) -> Iterator[pd.DataFrame]:
     marks = {column.place: column.decimal or usual for column in columns}
     decimal = marks[columns[0].place]
     as_text = [place for place, mark in marks.items() if mark != decimal or mark == table.delimiter]
+    other = "," if decimal == "." else "."
+    grouped = (
+        all(column.decimal for column in columns)
+        and table.delimiter not in ".,"
+        and notation.only_groups_thousands(other, table.path.read_bytes())
+    )
     width = max(map(len, table.rows[table.header_index :])) + 1  # one over, to notice a stray cell
     try:
         with pd.read_csv(
@@ -134,6 +140,7 @@ def _pieces(table: Table, columns: list[Column]) -> Iterator[pd.DataFrame]:
             index_col=False,
             dtype=dict.fromkeys(as_text, object),
             decimal="." if decimal == table.delimiter else decimal,
+            thousands=other if grouped else None,
             na_values=[""],
             keep_default_na=False,
             skip_blank_lines=False,

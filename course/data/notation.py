@@ -69,6 +69,13 @@ def unclear(cells: Iterable[str]) -> list[str]:
     return [cell for cell in cells if re.search("[.,]", cell) and len(_possible_marks(cell)) == 2]
 
 
+def only_groups_thousands(mark: str, content: bytes) -> bool:
+    """Whether each `mark` in a file stands as in 12.345.678. pandas would drop it anywhere."""
+    leading_zero = "|".join(rf"(?<=(?<![\d{mark}])0\d{{{more}}}.)" for more in range(3))
+    misplaced = rf"[{mark}](?:(?!\d{{3}}(?!\d))|(?<!\d.)|(?<=\d{{4}}.)|{leading_zero})"
+    return not re.search(misplaced.encode(), content)
+
+
 def usual_mark(delimiter: str, width: int) -> str:
     """Spreadsheets separate cells with semicolons where the comma marks decimals."""
     return "," if delimiter == ";" and width > 1 else "."

@@ -217,3 +217,12 @@ def test_faults_far_down_a_file_of_several_pieces(read, monkeypatch):
     ]:
         with pytest.raises(data.TableError, match=f"6502.*{words}"):
             read(f"{body}{last}\n")
+
+
+@pytest.mark.parametrize(
+    "cell", ["1.5", "1.2345", "1234.567", "0.123", "012.345", ".123", "1,2.345"]
+)
+def test_a_misplaced_thousands_point_is_refused(tmp_path, cell):
+    (tmp_path / "t.csv").write_text(f"x;y\n1,5;1.687\n2,5;{cell}\n9,5;12.000.345,5\n")
+    with pytest.raises(ValueError, match="row 3, column y"):
+        data.load_columns(tmp_path / "t.csv", "x", "y", decimal=",")
