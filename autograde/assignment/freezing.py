@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograde.assignment import catalog, declarations, handout, mentions
-from autograde.assignment.cells import read_cells
+from autograde.assignment.cells import Cell, read_cells
 from autograde.assignment.declarations import FILE, Declarations
 from autograde.assignment.digests import digest
+from autograde.assignment.names import names
+from autograde.assignment.slicing import needed_for
 from autograde.assignment.snapshot import Release
 from autograde.checker import plain, withheld
 from autograde.errors import Refusal
@@ -72,12 +74,15 @@ def freeze(
         ours[f"{handout.GIVEN_CODE}.py"] = code
     if own and not is_withheld and not _is_shipped(name, release.declarations[0]):
         ours[FILE] = handout.self_checks(own, release.declarations[0].load())
-    visible = mentions.UNSEEN.sub("", "\n".join([*(cell.source for cell in cells), *ours.values()]))
+    visible = "\n".join([*map(mentions.asked_for, cells), *map(mentions.inputs, ours.values())])
     if is_withheld:
         ours[withheld.FILE] = _outlines(release, seed)
 
-    data = {file: path for file, path in files.items() if not file.endswith(mentions.CODE)}
-    out = mentions.needed_by(visible, files) | mentions.needed_by(_solution_inputs(release), data)
+    # Students need the data that the solution reads, even if the task does not name it.
+    used = "\n".join(mentions.inputs(c.source) for c in _model_answers(release) if c.kind == "code")
+    public = _without_secrets(release, files, f"{visible}\n{used}")
+    data = {file: path for file, path in public.items() if not file.endswith(mentions.CODE)}
+    out = mentions.needed_by(visible, public) | mentions.needed_by(used, data)
     out |= bare.handout | {file: text.encode() for file, text in ours.items()}
     return with_the_rest(dataclasses.replace(release, handout=out), files)
 
@@ -85,11 +90,22 @@ def freeze(
 def with_the_rest(release: Release, files: dict[str, Path]) -> Release:
     """With the author's files that its cells name, but that it does not hand out."""
     cells = [cell for part in release.notebooks.values() for cell in part]
+    visible = "\n".join(map(mentions.asked_for, cells))
     left = {name: path for name, path in files.items() if name not in release.handout}
-    kept = mentions.needed_by("\n".join(cell.source for cell in cells), left)
-    hidden = mentions.needed_by("\n".join(cell.full_source for cell in cells), left)
+    kept = mentions.needed_by(visible, _without_secrets(release, left, visible))
+    hidden = mentions.needed_by(_tests(release), _without_results(release, left))
     hidden = {name: content for name, content in hidden.items() if name not in kept}
     return dataclasses.replace(release, kept_files=kept, hidden_files=hidden)
+
+
+def with_earlier_imports(release: Release, last: Release | None) -> Release:
+    """Work on an earlier release imports what that gave, which this one may no longer give."""
+    file = f"{handout.GIVEN_CODE}.py"
+    before, now = (one.files.get(file, b"").decode() if one else "" for one in (last, release))
+    if not (gone := names(before).defines - names(now).defines):
+        return release
+    both = {file: f"{needed_for(sorted(gone), [before])}{now}".encode()}
+    return dataclasses.replace(release, kept_files=release.kept_files | both)
 
 
 def _is_shipped(name: str, own: Declarations) -> bool:
@@ -97,10 +113,28 @@ def _is_shipped(name: str, own: Declarations) -> bool:
     return name in catalog.assignments() and own.source == catalog.source(name) and not own.files
 
 
-def _solution_inputs(release: Release) -> str:
-    """Students need the data that the solution reads, even if the task does not name it."""
-    cells = (cell for content in release.solutions.values() for cell in read_cells(content))
-    return "\n".join(mentions.read_by(c.source) for c in cells if c.is_answer and c.kind == "code")
+def _model_answers(release: Release) -> list[Cell]:
+    return [c for content in release.solutions.values() for c in read_cells(content) if c.is_answer]
+
+
+def _tests(release: Release) -> str:
+    cells = (cell for part in release.notebooks.values() for cell in part)
+    return "\n".join(mentions.inputs(cell.full_source) for cell in cells)
+
+
+def _without_results(release: Release, files: dict[str, Path]) -> dict[str, Path]:
+    """Running the model answers may have left their results in the folder."""
+    written = "\n".join(mentions.outputs(cell.source) for cell in _model_answers(release))
+    results = mentions.spelled_out(written, files)
+    return {name: path for name, path in files.items() if name not in results}
+
+
+def _without_secrets(release: Release, files: dict[str, Path], asked: str) -> dict[str, Path]:
+    """No folder or pattern in `asked` reaches what a hidden test reads or a marking guide shows."""
+    guides = (mentions.links(c.source) for c in _model_answers(release) if c.kind != "code")
+    secret = set(mentions.spelled_out("\n".join([_tests(release), *guides]), files))
+    secret -= set(mentions.spelled_out(asked, files))
+    return {n: path for n, path in _without_results(release, files).items() if n not in secret}
 
 
 def _outlines(release: Release, seed: Callable[[str], int]) -> str:

@@ -52,7 +52,7 @@ def self_checks(source: str, declared: Declared) -> str:
         for name, exercise in declared.exercises.items()
         if isinstance(exercise, Choice) and not declared.is_lesson
     }
-    concealed: set[str] = set()
+    concealed: dict[str, frozenset[str]] = {}  # with the variables that its right letter is from
 
     class Conceal(ast.NodeTransformer):
         def visit_Call(self, node: ast.Call) -> ast.AST:
@@ -60,14 +60,15 @@ def self_checks(source: str, declared: Declared) -> str:
                 option.value for option in node.keywords if option.arg == "id"
             ]
             if (name := getattr(next(iter(first), None), "value", None)) in choices:
-                concealed.add(name)
+                right = (option.value for option in node.keywords if option.arg == "right")
+                concealed[name] = names("".join(map(ast.unparse, right))).needs
                 hints = list(choices[name].hints)
                 return ast.parse(f"Choice({name!r}, hints={hints!r})", mode="eval").body
             node.keywords = [option for option in node.keywords if option.arg != "other_answers"]
             return self.generic_visit(node)
 
     stripped = ast.unparse(Conceal().visit(ast.parse(source)))
-    for name in choices.keys() - concealed:
+    for name in choices.keys() - concealed.keys():
         raise Refusal(
             f'declare {name} as Choice("{name}", ...), with its id written out, so that its '
             f"answer can be left out of the students' {FILE}."
@@ -78,4 +79,10 @@ def self_checks(source: str, declared: Declared) -> str:
         if declared.is_lesson or getattr(declared.exercises.get(name), "runs_source", False)
     }
     kept = needed_for(["EXERCISES", "LESSON"], ["from autograde.checker import Choice", stripped])
+    for name, variables in concealed.items():
+        if leaked := variables & names(kept).defines:
+            raise Refusal(
+                f"the right letter of {name} comes from {min(leaked)}, which students would get "
+                "with the other exercises. Write the letter out, or leave it to the answer cell."
+            )
     return f'"""For %check. Keep it beside the notebook."""\n{kept}{ANSWER_CELLS} = {cells!r}\n'

@@ -28,6 +28,14 @@ def find_parts(folder: Path, strict: bool = False) -> dict[str, list[Cell]]:
             raise Refusal(
                 f"{original}.ipynb and {file.name} have the same questions. Move one of them away."
             )
+    if strict and folder.name in parts:
+        text = "\n".join(cell.source for cell in parts[folder.name])
+        for name in parts:
+            if name != folder.name and f"{name}.ipynb" not in text:
+                raise Refusal(
+                    f"{name}.ipynb has questions, but {folder.name}.ipynb does not mention it. "
+                    "Name it there if it is a part of the assignment, or else move it away."
+                )
     return dict(sorted(parts.items()))
 
 

@@ -28,7 +28,7 @@ class Release:
     declarations: list[Declarations]  # the author's own first, then the shipped ones that it uses
     kept_files: dict[str, bytes] = field(default_factory=dict)  # that students get some other way
     hidden_files: dict[str, bytes] = field(default_factory=dict)  # those that hidden tests read
-    solutions: dict[str, bytes] = field(default_factory=dict)  # the notebooks as authored
+    solutions: dict[str, bytes] = field(default_factory=dict)  # the notebooks with their answers
     withheld: bool = False
     grader: str = ""  # a digest of the package, so that releasing after an upgrade is a change
     due: str = ""  # in UTC, for a gradebook from before the release; the gradebook's own counts
@@ -53,7 +53,7 @@ class Release:
         """What a student's code finds beside the notebook in grading."""
         ours = [f"{notebook}.ipynb" for notebook in self.sources]
         ours += [FILE] if self.declarations else []
-        return self.kept_files | {n: data for n, data in self.handout.items() if n not in ours}
+        return {n: data for n, data in self.handout.items() if n not in ours} | self.kept_files
 
     def declaring(self, name: str) -> Declarations:
         return next(one for one in self.declarations if name in one.load().exercises)

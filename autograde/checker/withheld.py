@@ -53,8 +53,7 @@ def _sample(cases: list[Case], graded: list[Case]) -> int | None:
     """The first case that can be written to a file, and that grading does not use."""
     used = {plain.dumps(case) for case in graded if _storable(case)}
     for position, case in enumerate(cases):
-        is_random = any(isinstance(value, np.random.Generator) for value in case.values())
-        if _storable(case) and (is_random or plain.dumps(case) not in used):
+        if _storable(case) and plain.dumps(case) not in used:
             return position
     return None
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from autograde.assignment import declarations, handout
-from autograde.assignment.freezing import freeze
+from autograde.assignment.freezing import freeze, with_earlier_imports
 from autograde.assignment.parts import find_parts
 from autograde.assignment.snapshot import Release
 from autograde.assignment.verification import verify
@@ -48,9 +48,9 @@ def release(
                 f"The last release of {name} is gone, and with it whether it was withheld. Give "
                 "--self-check or --no-self-check."
             )
-        withheld = bool(last and last.withheld) if self_check is None else not self_check
+        withheld = snapshots.is_withheld(folder, name, last, self_check)
         try:
-            new = verified(folder, name, withheld, confined)
+            new = with_earlier_imports(verified(folder, name, withheld, confined), last)
             ledger = snapshots.register(folder, book, new)
         except Refusal as refusal:
             raise Refusal(f"Not released: {refusal}") from None
@@ -124,14 +124,14 @@ def verified(folder: ClassFolder, name: str, withheld: bool, confined: bool = Tr
 def preview(folder: ClassFolder, name: str) -> list[str]:
     """Write the student version and nothing else, as this repository's `lessons/` is made."""
     last = snapshots.stored(folder, name)
-    _write_handout(folder, frozen(folder, name, bool(last and last.withheld)))
+    _write_handout(folder, frozen(folder, name, snapshots.is_withheld(folder, name, last)))
     return [f"Wrote {folder.path('release', name)}"]
 
 
 def _kept_back(folder: ClassFolder, new: Release) -> str:
     used = {*new.handout, declarations.FILE}
     kept = [file for file in folder.files("source", new.name) if file not in used]
-    why = "A file goes out only if the notebook names it and it holds no answers."
+    why = "A file goes out only if code uses it or text links to it, and it holds no answers."
     return f"Kept back: {some(kept)}. {why}" if kept else ""
 
 

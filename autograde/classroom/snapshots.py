@@ -24,6 +24,19 @@ def path(folder: ClassFolder, name: str) -> Path:
     return folder.root / "snapshots" / f"{name}.zip"
 
 
+def is_withheld(
+    folder: ClassFolder, name: str, last: Release | None, self_check: bool | None = None
+) -> bool:
+    """`self_check` is a new request. One to withhold stands even if its release then fails."""
+    request = path(folder, name).with_suffix(".withheld")
+    if self_check:
+        request.unlink(missing_ok=True)
+        return False
+    if self_check is not None:
+        write(request, b"")
+    return request.exists() or bool(last and last.withheld)
+
+
 def names(folder: ClassFolder) -> list[str]:
     return sorted(file.stem for file in path(folder, "").parent.glob("*.zip"))
 

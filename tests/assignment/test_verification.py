@@ -91,12 +91,12 @@ FAULTS = {
     ),
     "plain-solution-is-wrong": (
         [TWO[0], graded("t", "assert x == 3", 1)],
-        None,
+        "EXERCISES = []",
         "solution fails t",
     ),
     "blank-passes": (
         [TWO[0], graded("t", "assert x", 1)],
-        None,
+        "EXERCISES = []",
         "the blank copy earns marks for t",
     ),
     "unknown": (

@@ -46,10 +46,59 @@ def test_a_test_stays_withheld_after_formgraders_generate_and_a_moved_copy(term)
     assert HIDDEN in term.handed_out()["exercises.py"]
 
 
-def test_no_file_with_answers_goes_out_whatever_it_is_called(term):
-    names = (
-        "See exercises.py, backup.dat, worked.ipynb, `rates.csv` and helper.py. <!-- key.csv -->"
+def test_a_request_to_withhold_outlasts_a_refused_release(term):
+    term.write(exercise("x", "x = 1"), SECRET)
+    with pytest.raises(Refusal, match="Not released"):
+        term.release(self_check=False)
+    term.write(CELLS, SECRET)
+    term.release()
+    assert_nothing_leaks(term)
+
+
+def test_a_pattern_does_not_reach_what_a_hidden_test_reads(term):
+    hidden = "### BEGIN HIDDEN TESTS\nassert x < np.loadtxt('expected.csv')\n### END HIDDEN TESTS"
+    given = new_code_cell("site = 'north'\ndata = np.loadtxt(f'{site}.csv')")
+    cells = [given, answer("x", solved("x = data")), graded("x", f"assert x\n{hidden}", 4)]
+    term.write(cells, files={"north.csv": "1", "expected.csv": HIDDEN})
+    term.release()
+    assert set(term.handed_out()) == {"quiz.ipynb", "north.csv"}
+
+
+def test_a_draft_with_questions_is_no_part_until_the_notebook_names_it(term):
+    term.write(CELLS, SECRET)
+    classes.author(term.root, "quiz", [written("later", "Because.", 2)], notebook="makeup")
+    with pytest.raises(Refusal, match=r"makeup\.ipynb has questions, but quiz\.ipynb does not"):
+        term.release()
+    term.write([*CELLS, new_markdown_cell("Go on to makeup.ipynb.")], SECRET)
+    assert "makeup.ipynb" in term.release()
+
+
+def test_a_key_that_holds_a_choices_letter_is_not_handed_out(term):
+    declared = """KEY = {"q": "c", "x": 2}
+EXERCISES = [Choice("q", right=KEY["q"]), Value("x", reference=lambda: KEY["x"])]"""
+    term.write(exercise("q", 'q = "c"') + exercise("x", "x = 2"), declared)
+    with pytest.raises(Refusal, match="the right letter of q comes from KEY"):
+        term.release()
+
+
+def test_earlier_work_keeps_what_it_imported_from_an_earlier_release(term):
+    test = graded("x", "from exercises import TOTAL\nassert x == TOTAL", 4)
+    declared = "HALF = 2\nTOTAL = 4\nEXERCISES = []"
+    term.write(
+        [answer("x", "from exercises import HALF\n" + solved("x = 2 * HALF")), test], declared
     )
+    term.release()
+    term.work().set("x_answer", "from given_code import HALF\nx = 2 * HALF").submit("ann")
+    term.write([answer("x", solved("x = 4")), test], declared)
+    for _ in range(2):
+        term.release()
+        term.grade()
+        assert term.scores() == {"ann": "4"}
+
+
+def test_no_file_with_answers_goes_out_whatever_it_is_called(term):
+    linked = ("exercises.py", "backup.dat", "worked.ipynb", "rates.csv", "helper.py", "key.csv")
+    names = " ".join(f"[this]({name})" for name in linked) + " Hand in quiz.pdf."
     cells = exercise("x", f"np.savetxt('key.csv', [1])\nopen('key.csv', 'w')\nx = {HIDDEN}")
     term.write([new_markdown_cell(names), *cells], SECRET)
     place = term.root / "solutions/quiz"
@@ -60,6 +109,7 @@ def test_no_file_with_answers_goes_out_whatever_it_is_called(term):
     classes.author(term.root, "quiz", [new_code_cell(f"x = {HIDDEN}")], notebook="Untitled")
     for name, text in {
         "key.csv": HIDDEN,
+        "quiz.pdf": HIDDEN,
         "rates.csv": "1",
         "helper.py": "open('more.txt')",
         "more.txt": "",

@@ -95,7 +95,7 @@ def test_gets_the_deserved_mark(rows, name):
 
 
 def test_one_notebooks_hidden_test_is_not_on_anothers_page(tmp_path):
-    folder = classes.new_class(tmp_path, cells())
+    folder = classes.new_class(tmp_path, [*cells(), new_markdown_cell("Go on to part2.ipynb.")])
     other = [
         answer("cube", function("cube(x)", "return x**3")),
         graded("cube", "assert cube(2) == 8", 16),

@@ -11,6 +11,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from nbgrader.api import Gradebook
 
+from autograde.classroom import setup
 from autograde.classroom.demo.simulation import label
 from tests.support.lab import COMMAND
 
@@ -101,8 +102,8 @@ def author(folder, name, cells, source="solutions", notebook=None):
 
 def new_class(parent, cells=None, settings="", release=()):
     """A class with `quiz` released."""
-    command(parent, "init", "clàss one", "--timezone", "Europe/Helsinki")
     folder = parent / "clàss one"
+    setup.init(folder, "Europe/Helsinki")
     with (folder / "jupyter_config.py").open("a") as config:
         config.write(settings + "\n")
     author(folder, "quiz", cells or quiz())

@@ -36,11 +36,11 @@ def generate(folder: ClassFolder, name: str, file: Path, edit: Callable[[str], s
         notebook = nbformat.reads(file.read_text(encoding="utf-8-sig"), 4)
         for step in (import_item(one) if isinstance(one, str) else one for one in listed):
             if issubclass(step, ClearSolutions):
+                for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
+                    cell.source = edit(cell.source)
                 solution = _as_bytes(notebook)
             if issubclass(step, SaveCells):
                 sources = {_cell(c).name: c.source for c in notebook.cells if _is_labelled(c)}
-                for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
-                    cell.source = edit(cell.source)
                 step = ComputeChecksums
             with contextlib.chdir(folder.root):  # a header's path starts there
                 notebook, resources = step(config=config, log=QUIET)(notebook, resources)

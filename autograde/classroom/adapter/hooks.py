@@ -60,7 +60,7 @@ class Autograde(_TakingOver):
     def run(self, folder: ClassFolder, name: str, converter: Any) -> list[str]:
         if not (students := _students(folder, name, converter)):
             return []
-        summary = batch.grade(folder, name, students=students)
+        summary = batch.grade(folder, name, students=students, force=converter.force)
         if summary.failed:
             raise Refusal(" ".join(summary.lines()))
         return summary.lines()
