@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from autograde.checker.forms import form
+from autograde.checker.forms import form, show
 from autograde.checker.observe import Case
 from autograde.checker.plain import Frame, Opaque, Series, parts, plain, unlabelled
 from course.require import Array
@@ -43,10 +43,12 @@ def same_text(a: str, b: str) -> bool:
 def arranged(got: Any, expected: Any) -> Any:
     """With its rows and columns in the expected order, or with no labels if none are expected."""
     match got, expected:
-        case Series(values, rows), Series() if sorted(rows) == sorted(expected.rows):
+        case Series(values, rows), Series():
+            if _labels(rows) != _labels(expected.rows):
+                return Opaque(f"values with the labels {show(rows)}, which are not the right ones")
             return Series(_reordered(values, rows, expected.rows), expected.rows)
         case Frame(columns, rows), Frame() if columns.keys() == expected.columns.keys():
-            if sorted(rows) != sorted(expected.rows):
+            if _labels(rows) != _labels(expected.rows):
                 return Frame(columns, rows if expected.rows else [])
             ordered = {n: _reordered(columns[n], rows, expected.rows) for n in expected.columns}
             return Frame(ordered, expected.rows)
@@ -61,11 +63,16 @@ def arranged(got: Any, expected: Any) -> Any:
     return got
 
 
+def _labels(rows: list[str]) -> list[str]:
+    return sorted(row.strip().casefold() for row in rows)
+
+
 def _reordered(values: Any, rows: list[str], wanted: list[str]) -> Any:
     if rows == wanted or isinstance(values, Opaque):
         return values
-    place = {row: position for position, row in enumerate(rows)}
-    picked = [values[place[row]] for row in wanted]
+    fold = str if set(rows) == set(wanted) else lambda row: row.strip().casefold()
+    place = {fold(row): position for position, row in enumerate(rows)}
+    picked = [values[place[fold(row)]] for row in wanted]
     return picked if isinstance(values, list) else np.array(picked)
 
 

@@ -92,9 +92,12 @@ def _is_real(item: object) -> bool:
 
 
 def _table(table: Any) -> Any:
-    """Numbered rows are taken in order, and named ones by their names."""
-    named = table.index.is_unique and not all(map(_is_real, table.index[:100]))
-    rows = list(map(str, table.index)) if named else []
+    """Rows are taken by their labels, or in order if they have only row numbers."""
+    index = table.index
+    is_default = (getattr(index, "start", None), getattr(index, "step", None)) == (0, 1)
+    numbered = is_default or (table.ndim == 2 and index.dtype.kind in "iu")
+    named = index.is_unique and (index.name is not None or not numbered)
+    rows = [f"{row:.12g}" if isinstance(row, float) else str(row) for row in index if named]
     if table.ndim == 2:
         return Frame({str(name): plain(column.to_numpy()) for name, column in table.items()}, rows)
     return Series(plain(table.to_numpy()), rows) if rows else plain(table.to_numpy())

@@ -18,7 +18,7 @@ from autograde.checker.exercise import Mistake
 from autograde.checker.forms import form, show
 from autograde.checker.functions import AnyFunction, Called
 from autograde.checker.observe import Case, Request, call
-from autograde.checker.plain import Distribution, unlabelled
+from autograde.checker.plain import Distribution, Series, unlabelled
 from autograde.checker.verdict import Verdict, failed
 from course.require import Array
 
@@ -70,7 +70,7 @@ class Sampler(Called):
         return [self._each(result)[:1] for result in _results(self, self.reference, seed)]
 
     def fault(self, outputs: list[Any], seed: int) -> Verdict | None:
-        cases = self.request(seed).cases
+        cases, outputs = self.request(seed).cases, _unnumbered(outputs)
         expected = _results(self, self.reference, seed)
 
         def malformation(results: list[Any]) -> list[Verdict | None]:
@@ -129,7 +129,7 @@ class Sampler(Called):
 def _results(exercise: Sampler, function: AnyFunction, seed: int) -> list[Any]:
     """Results from a stream of random numbers that the student's answer never saw."""
     rng = np.random.default_rng([seed, 1])
-    return [
+    results = [
         call(
             function,
             {
@@ -140,3 +140,16 @@ def _results(exercise: Sampler, function: AnyFunction, seed: int) -> list[Any]:
         )
         for case in exercise.request(seed).cases
     ]
+    return list(map(_unnumbered, results))
+
+
+def _unnumbered(value: Any) -> Any:
+    """Rows drawn from a table keep their numbers, which differ from one draw to the next."""
+    match value:
+        case Series(values, rows) if "".join(rows).isdigit():
+            return values
+        case dict():
+            return {key: _unnumbered(item) for key, item in value.items()}
+        case list():
+            return list(map(_unnumbered, value))
+    return value

@@ -58,6 +58,21 @@ RESULTS = {
     "frames-in-a-pair": ((SUMMARY, SUMMARY), [[SUMMARY, SUMMARY]], [(SUMMARY, SUMMARY[["sd"]])]),
     "dict-as-series": (SHARES.to_dict(), [SHARES[::-1]], [SHARES.set_axis(["biased", "fair"])]),
     "series": (SHARES, [[0.2, 0.8], SHARES[::-1]], [SHARES.set_axis(["biased", "fair"])]),
+    "series-labels": (
+        pd.Series({"Elm": 9, "Ash": 7}),
+        [pd.Series({"ash": 7, "elm": 9})],
+        [pd.Series({"Oak": 9, "Elm": 7}), pd.Series({"ash": 9, "elm": 7})],
+    ),
+    "numbers-as-labels": (
+        pd.Series({2020: 0.2, 2021: 0.8}),
+        [pd.Series({2021.0: 0.8, 2020.0: 0.2}), [0.2, 0.8]],
+        [pd.Series({2021: 0.2, 2020: 0.8}), pd.Series({1: 0.2, 2: 0.8})],
+    ),
+    "frame-by-year": (
+        SUMMARY.set_axis(pd.Index([0, 1], name="year")),
+        [SUMMARY.set_axis(pd.Index([0, 1], name="year"))[::-1]],
+        [SUMMARY.set_axis(pd.Index([1, 0], name="year"))],
+    ),
     "array": (SUMMARY.to_numpy(), [SUMMARY, [[1, 3], [2, 4]]], [SUMMARY.T]),
     "nested-none": ((1, None), [[1, None]], [(1, 0), (1, "None")]),
 }
@@ -74,6 +89,14 @@ def test_the_same_result_passes_and_no_other(kind):
     reference, same, different = RESULTS[kind]
     assert {verdict(reference, answer).state for answer in (reference, *same)} == {"passed"}
     assert [verdict(reference, answer).state for answer in different] == ["failed"] * len(different)
+
+
+def test_rows_drawn_from_a_table_are_compared_without_their_numbers():
+    def draw(rng):
+        return pd.Series(np.arange(9000.0)).sample(4000, random_state=rng)
+
+    exercise = Sampler("draw", reference=draw, cases=lambda rng: [{"rng": rng}])
+    assert exercise.judge(observe(draw, Request(exercise.request(0).cases)), 0).passed
 
 
 @pytest.mark.parametrize(
