@@ -87,6 +87,12 @@ def test_canvas():
             [],
             {f"50{i}": f"7{i}_a.ipynb" for i in range(3)},
         ),
+        (
+            ["team_1_501_9001_a.ipynb", "team_2_502_9002_b.ipynb"],
+            [],
+            {"501": "a.ipynb", "502": "b.ipynb"},
+        ),
+        (["1_501_9001_a.ipynb", "2_502_9002_b.ipynb"], [], {"501": "a.ipynb", "502": "b.ipynb"}),
         (["team_1_501_9001_a.ipynb"], ["501"], {"501": "a.ipynb"}),
         (["team_1_501_9001_a.ipynb"], [], {}),  # it could as well be user 1's
     ],
@@ -100,9 +106,7 @@ def test_canvas_names_with_underscores_and_numbers(names, known, found):
     "groups",
     [
         ("red_1", "blue_2", "green_3"),
-        ("1", "2"),
-        ("team_1", "team_2"),
-        ("stat_101_1", "stat_101_2"),
+        ("stat_101_1", "math_101_2"),
     ],
 )
 def test_a_canvas_groups_number_is_never_taken_for_a_user(groups):

@@ -25,6 +25,9 @@ RENAMED = re.compile(r"(?P<stem>[^/]+)-\d+(?P<ending>\.\w+)")
 def read(entries: list[Entry], setting: Setting) -> list[Claim]:
     readings = [_readings(entry, file) for entry, _, file in matching(ENTRY, entries)]
     clear = [first for first, *others in readings if not others]
+    firsts = {(found[0].name, found[0].student) for found in readings}
+    if not clear and len(firsts) > 1 and len({name for name, _ in firsts}) == 1:
+        readings = [found[1:] for found in readings]  # team_1, team_2: not all are called "team"
     claims = [_decide(found, clear, setting.known) if found[1:] else found[0] for found in readings]
     names = defaultdict(set)
     for claim in claims:
