@@ -16,7 +16,7 @@ from autograde.classroom.folder import ClassFolder
 from autograde.classroom.intake.submissions import load_submission
 from autograde.classroom.marks.ledger import Ledger
 from autograde.classroom.marks.record import Record
-from autograde.grading.answers import answer_digests
+from autograde.grading.answers import answer_digests, own_files
 from autograde.grading.job import Submission
 from autograde.grading.repair.choosing import choose
 from autograde.grading.result import Question, Result
@@ -61,14 +61,17 @@ def answers_as_marked(ledger: Ledger, student: str) -> dict[str, str]:
     """The digests of the answers in `autograded/`, which is what a marker has seen."""
     files = ledger.folder.files("autograded", ledger.name, student)
     notebooks = {name: path.read_bytes() for name, path in files.items() if is_notebook(name)}
-    return _answers(ledger.release, Submission(student, notebooks))
+    handed_in = load_submission(ledger.folder, ledger.name, student).files
+    others = {name: content for name, content in handed_in.items() if not is_notebook(name)}
+    return _answers(ledger.release, Submission(student, notebooks | others))
 
 
 def _answers(release: Release, submission: Submission) -> dict[str, str]:
     found: dict[str, str] = {}
     with contextlib.suppress(Unreadable):
         for name, work in choose(release.notebooks, submission)[0].items():
-            found |= answer_digests(name, work.cells, release.notebooks[name])
+            own = own_files(submission, work, release.files)
+            found |= answer_digests(name, work, release.notebooks[name], own)
     return found
 
 

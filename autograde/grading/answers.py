@@ -1,19 +1,26 @@
 """What counts as "the answer" that a marker's mark or comment is given for."""
 
+from collections.abc import Container
 from itertools import takewhile
 
-from autograde.assignment.cells import Cell
+from autograde.assignment.cells import Cell, is_notebook
 from autograde.assignment.digests import digest
+from autograde.assignment.mentions import asked_for, inputs, named_in
 from autograde.assignment.names import answers_to, names
 from autograde.assignment.slicing import needed_for
+from autograde.grading.job import Submission
+from autograde.grading.repair.rebuild import Repaired
 
 
-def answer_digests(notebook: str, cells: list[Cell], released: list[Cell]) -> dict[str, str]:
+def answer_digests(
+    notebook: str, work: Repaired, released: list[Cell], files: dict[str, bytes]
+) -> dict[str, str]:
     """For each cell of a repaired notebook that can take a mark or a comment.
 
-    Each changes with that answer, and with the student's code that it calls, but not with other
-    answers, the tests, the given cells' text or spacing.
+    Each changes with that answer, the student's code that it calls and those of their own `files`
+    that it uses, but not with other answers, the tests, the given cells' text or spacing.
     """
+    cells, blank = work.cells, {(c.name, c.source) for c in released if c.is_answer}
     as_given = {cell.source for cell in released if not cell.is_answer}
 
     def is_own(cell: Cell) -> bool:
@@ -24,8 +31,13 @@ def answer_digests(notebook: str, cells: list[Cell], released: list[Cell]) -> di
         needs = (name for cell in code for name in names(cell.source).reads)
         helpers = (c.source for c in above if c.kind == "code" and is_own(c) and c not in chosen)
         texts = [(_without_spacing(cell), cell.attachments) for cell in chosen]
-        used = [line for line in needed_for(needs, helpers).splitlines() if not _is_import(line)]
-        return digest([texts, used])[:16]
+        called = needed_for(needs, helpers)
+        used = [line for line in called.splitlines() if not _is_import(line)]
+        elsewhere = [
+            work.answers.get(c.name, "").split() for c in chosen if (c.name, c.source) in blank
+        ]
+        asked = "\n".join([*map(asked_for, chosen), inputs(called)]) if files else ""
+        return digest([texts, used, elsewhere, [files[f] for f in named_in(asked, files)]])[:16]
 
     found = {}
     for position, cell in enumerate(cells):
@@ -39,6 +51,14 @@ def answer_digests(notebook: str, cells: list[Cell], released: list[Cell]) -> di
                 list(filter(is_own, under)) or list(filter(is_own, cells)), []
             )
     return {f"{notebook}/{name}": value for name, value in found.items()}
+
+
+def own_files(submission: Submission, work: Repaired, given: Container[str]) -> dict[str, bytes]:
+    """The student's files by their paths from the notebook, without those that they were given."""
+    files = {
+        f.removeprefix(f"{work.folder}/"): data for f, data in sorted(submission.files.items())
+    }
+    return {f: data for f, data in files.items() if f not in given and not is_notebook(f)}
 
 
 def _without_spacing(cell: Cell) -> list[str]:

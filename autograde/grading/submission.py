@@ -7,7 +7,7 @@ from pathlib import Path
 from autograde.assignment.cells import Unreadable
 from autograde.errors import Refusal
 from autograde.grading import scoring
-from autograde.grading.answers import answer_digests
+from autograde.grading.answers import answer_digests, own_files
 from autograde.grading.execution.sandbox.box import Box
 from autograde.grading.execution.stan_builds import Builds
 from autograde.grading.job import Assignment, Submission
@@ -47,7 +47,8 @@ def _grade(assignment: Assignment, submission: Submission) -> Graded:
                 work,
                 run_notebook(work.cells, assignment, files, work.folder, new_box),
             )
-        graded.result.answers |= answer_digests(name, work.cells, assignment.notebooks[name])
+        own = own_files(submission, work, assignment.files)
+        graded.result.answers |= answer_digests(name, work, assignment.notebooks[name], own)
     return graded
 
 

@@ -37,8 +37,24 @@ def worked(under_task="plot()", **edits):
     return [*cells, Cell("code", under_task)]
 
 
-def digests(cells):
-    return answer_digests("n", repair(cells, RELEASED).cells, RELEASED)
+def digests(cells, **files):
+    return answer_digests("n", repair(cells, RELEASED), RELEASED, files)
+
+
+def test_an_answer_that_is_not_in_its_box_counts_too():
+    def essay(*texts):
+        return digests(worked(why="YOUR ANSWER HERE") + [Cell("markdown", t) for t in texts])
+
+    assert len({essay(*texts)["n/why"] for texts in ([], ["Area one."], ["No idea."])}) == 3
+
+
+def test_an_answer_changes_with_the_files_that_it_uses():
+    cells = worked(a="from helper import f", why="![](plot.png)")
+    files = {"helper.py": b"def f(x): ...", "plot.png": b"1", "notes.txt": b""}
+    before = digests(cells, **files)
+    for file, changed in {"helper.py": ["a", "f"], "plot.png": ["why"], "notes.txt": []}.items():
+        after = digests(cells, **files | {file: b"2"})
+        assert [key.removeprefix("n/") for key in before if before[key] != after[key]] == changed
 
 
 @pytest.mark.parametrize(

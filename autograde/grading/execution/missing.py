@@ -31,12 +31,17 @@ class Missing:
     def __init__(self) -> None:
         self.names: set[str] = set()
 
-    def excuses(self, error: Any, statement: CodeType, variables: dict[str, Any]) -> bool:
+    def excuses(
+        self, error: Any, statement: CodeType, variables: dict[str, Any], after_one: bool
+    ) -> bool:
         """Whether it failed for want of a package, or of a name that was to come from one.
 
-        What it would have set is then undefined, and not left at an older value.
+        `after_one` has in the same cell, any error may be due to that, as an import can register
+        a style or an accessor. What it would have set is then undefined, and not left at an
+        older value.
         """
         follows = isinstance(error, NameError) and error.name in self.names
+        follows |= after_one and isinstance(error, Exception) and not isinstance(error, MemoryError)
         if not (follows or isinstance(error, ImportError)):
             return False
         steps = list(dis.get_instructions(statement))

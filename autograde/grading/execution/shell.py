@@ -94,7 +94,9 @@ class Shell(InteractiveShell):
         if not await super().run_code(code_obj, result, async_=async_):  # type: ignore[no-untyped-call]
             return False
         error = result and result.error_in_exec
-        if self.in_test or not self.missing.excuses(error, code_obj, self.user_ns):
+        if self.in_test or not self.missing.excuses(
+            error, code_obj, self.user_ns, bool(self.excused)
+        ):
             return True
         self.excused = self.excused or error
         return False
