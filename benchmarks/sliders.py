@@ -13,6 +13,7 @@ import numpy as np
 
 from benchmarks.common import seconds
 from course import binomial, plots
+from course.goals.priors import THETA
 from course.widgets import priors
 from tests.support import catalog, lab
 
@@ -44,10 +45,8 @@ def _sweep(widget: Any, name: str) -> list[float]:
 def _rebuild() -> None:
     """What ipywidgets.interact does on each move."""
     cases = {"prior": (0, 0, 5, 10), "likelihood": (7, 50, 1, 1), "posterior": (7, 50, 5, 10)}
-    curves: Any = {
-        role: binomial.grid_posterior(priors.THETA, *case) for role, case in cases.items()
-    }
-    plots.curves(priors.THETA, **curves)
+    curves: Any = {role: binomial.grid_posterior(THETA, *case) for role, case in cases.items()}
+    plots.curves(THETA, **curves)
     plt.savefig(io.BytesIO(), format="png", bbox_inches="tight")
     plt.close()
 

@@ -39,6 +39,17 @@ def everywhere(term, student="ann"):
     return f"{row['score']} of {row['max_score']}, {row['status']}"
 
 
+def test_a_mark_above_the_points_does_not_grow_with_them(quiz):
+    mark(quiz.root, "ann", "why", 40)
+    quiz.grade()
+    cells = classes.quiz()
+    cells[-1].metadata.nbgrader.points = 20
+    quiz.write(cells, setup=False)
+    quiz.release()
+    quiz.grade()
+    assert everywhere(quiz) == "31 of 35, graded"
+
+
 def test_a_marked_question_set_to_no_points_stops_counting_and_can_count_again(quiz):
     cells = classes.quiz()
     quiz.write(cells[:-1], setup=False)

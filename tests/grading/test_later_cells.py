@@ -10,6 +10,10 @@ CHANGES = {
     "nested": ("cfg = {'p': [2]}\ndef f(x): return x ** cfg['p'][0]", "cfg['p'][0] = 3"),
     "attribute": ("class C: pass\nc = C(); c.p = 2\ndef f(x): return x**c.p", "c.p = 3"),
     "default": ("w = np.array([2])\ndef f(x, w=w): return x ** w[0]", "w += 1"),
+    "file": (
+        "np.savetxt('p.txt', [2])\ndef f(x): return x ** np.loadtxt('p.txt')",
+        "np.savetxt('p.txt', [3])",
+    ),
     "package": (
         "import no_such_styles\nopen('its-style')\nimport math\ndef f(x): return math.pow(x, 2)",
         "",

@@ -1,5 +1,6 @@
 """The records of one assignment in a class: reading them, and keeping the gradebook in step."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -44,7 +45,12 @@ class Ledger:
         for who in sorted(saved.keys() | rows.keys()):
             record, theirs = found[who] = saved.get(who) or Record(), rows[who]
             for key in theirs.grades | theirs.comments:
-                record.take_in(key, theirs.entered(key))
+                entered = theirs.entered(key)
+                # A slip such as 40 for 4 must not start to count when the question is worth more.
+                worth = [q[key].points for q in (record.result.questions, self.blank) if key in q]
+                if entered.score and worth:
+                    entered = replace(entered, score=min(entered.score, max(worth)))
+                record.take_in(key, entered)
             if not record.until and self.due and theirs.work and theirs.work.extension:
                 record.until = self.due + theirs.work.extension
         return found

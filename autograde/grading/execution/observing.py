@@ -5,12 +5,22 @@ import copy
 import os
 from pathlib import Path
 from types import FunctionType, SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograde.checker.observe import MISSING, Observation, Request, observe
 from autograde.grading.execution.shell import Shell
 
-_held: dict[int, tuple[dict[str, Any], dict[FunctionType, tuple[Any, ...]], Path]] = {}
+MAX_FILES, MAX_FILE_BYTES = 20, 500_000
+
+
+class Held(NamedTuple):
+    variables: dict[str, Any]
+    defaults: dict[FunctionType, tuple[Any, ...]]
+    files: dict[Path, bytes]
+    folder: Path
+
+
+_held: dict[int, Held] = {}
 
 
 def observe_answer(name: str, request: Request) -> dict[str, Any]:
@@ -21,14 +31,25 @@ def observe_answer(name: str, request: Request) -> dict[str, Any]:
 
 
 def hold(key: int, used_by_functions: frozenset[str]) -> None:
-    """Keep the variables as they are now, whatever later cells rebind or change in place."""
+    """Keep the variables and files as they are now, whatever later cells do to them."""
     variables = dict(Shell.instance().user_ns)
     functions = [v for v in variables.values() if isinstance(v, FunctionType) and _is_own(v)]
     copies: dict[int, Any] = {}  # shared, so that two names for one object stay that
     for name in used_by_functions & variables.keys():
         variables[name] = _copied(variables[name], copies)
     defaults = {f: tuple(_copied(v, copies) for v in f.__defaults__ or ()) for f in functions}
-    _held[key] = variables, defaults, Path.cwd()
+    _held[key] = Held(variables, defaults, _recent_files(), Path.cwd())
+
+
+def _recent_files() -> dict[Path, bytes]:
+    """The small ones beside the notebook, which a function may read when it is called."""
+    found = {}
+    with contextlib.suppress(OSError):
+        files = {f: f.stat() for f in Shell.instance().folder.iterdir() if f.is_file()}
+        small = [f for f in files if files[f].st_size <= MAX_FILE_BYTES and f.suffix != ".ipynb"]
+        for file in sorted(small, key=lambda f: -files[f].st_mtime_ns)[:MAX_FILES]:
+            found[file] = file.read_bytes()
+    return found
 
 
 def _is_own(thing: type | FunctionType) -> bool:
@@ -45,7 +66,11 @@ def _copied(value: Any, copies: dict[int, Any]) -> Any:
 
 
 def observe_held(key: int, name: str, request: Request) -> dict[str, Any]:
-    variables, defaults, folder = _held[key]
+    variables, defaults, files, folder = _held[key]
+    for file, content in files.items():
+        with contextlib.suppress(OSError):
+            if not file.exists() or file.read_bytes() != content:
+                file.write_bytes(content)
     for function, values in defaults.items():
         function.__defaults__ = values or None
     Shell.instance().user_ns.clear()  # the same dict, since it is the functions' globals
