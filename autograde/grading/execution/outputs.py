@@ -109,12 +109,15 @@ class Stream(io.TextIOBase):
 def png(figure: Figure) -> bytes:
     """Drawing is most of a light notebook's time, and IPython lays a figure out twice over."""
     image, engine = io.BytesIO(), figure.get_layout_engine()
-    if engine:
+    panels = [ax.name for ax in figure.axes if ax.get_label() != "<colorbar>"]
+    crop: Any = None if engine else "tight"
+    if panels == ["rectilinear"] and not (figure.legends or figure.texts):
+        crop = figure.get_tightbbox().padded(0.1)  # nothing can collide, so measuring is enough
+    elif engine:
         engine.execute(figure)
     with rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
         figure.set_layout_engine(None)
         try:
-            crop = None if engine else "tight"
             figure.savefig(image, format="png", bbox_inches=crop, pil_kwargs={"compress_level": 1})
         finally:
             figure.set_layout_engine(engine)
