@@ -67,14 +67,15 @@ def freeze(
         grader=grader_digest(),
     )
     release = dataclasses.replace(bare, declarations=declarations_for(bare.checks, own, files))
-    cells = [cell for part in release.notebooks.values() for cell in part]
 
     ours = {}
-    if own and (code := handout.given_code(own, cells, is_withheld)):
+    if own and (code := handout.given_code(own, release.cells, is_withheld)):
         ours[f"{handout.GIVEN_CODE}.py"] = code
     if own and not is_withheld and not _is_shipped(name, release.declarations[0]):
         ours[FILE] = handout.self_checks(own, release.declarations[0].load())
-    visible = "\n".join([*map(mentions.asked_for, cells), *map(mentions.inputs, ours.values())])
+    visible = "\n".join(
+        [*map(mentions.asked_for, release.cells), *map(mentions.inputs, ours.values())]
+    )
     if is_withheld:
         ours[withheld.FILE] = _outlines(release, seed)
 
@@ -89,8 +90,7 @@ def freeze(
 
 def with_the_rest(release: Release, files: dict[str, Path]) -> Release:
     """With the author's files that its cells name, but that it does not hand out."""
-    cells = [cell for part in release.notebooks.values() for cell in part]
-    visible = "\n".join(map(mentions.asked_for, cells))
+    visible = "\n".join(map(mentions.asked_for, release.cells))
     left = {name: path for name, path in files.items() if name not in release.handout}
     kept = mentions.needed_by(visible, _without_secrets(release, left, visible))
     hidden = mentions.needed_by(_tests(release), _without_results(release, left))
@@ -118,8 +118,7 @@ def _model_answers(release: Release) -> list[Cell]:
 
 
 def _tests(release: Release) -> str:
-    cells = (cell for part in release.notebooks.values() for cell in part)
-    return "\n".join(mentions.inputs(cell.full_source) for cell in cells)
+    return "\n".join(mentions.inputs(cell.full_source) for cell in release.cells)
 
 
 def _without_results(release: Release, files: dict[str, Path]) -> dict[str, Path]:

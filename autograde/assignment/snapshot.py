@@ -45,8 +45,12 @@ class Release:
         }
 
     @property
+    def cells(self) -> list[Cell]:
+        return [cell for cells in self.notebooks.values() for cell in cells]
+
+    @property
     def checks(self) -> list[str]:
-        return [name for cells in self.notebooks.values() for c in cells for name in c.checks]
+        return [name for cell in self.cells for name in cell.checks]
 
     @property
     def files(self) -> dict[str, bytes]:

@@ -70,9 +70,8 @@ def _layout(cells: list[Cell]) -> None:
 def _pairing(release: Release) -> None:
     """A cell that was copied and not renamed would mark one question by another's answer."""
     declared = {name for one in release.declarations for name in one.load().exercises}
-    cells = [cell for cells in release.notebooks.values() for cell in cells]
-    tested = {*release.checks, *(cell.name for cell in cells if cell.is_test)}
-    for cell in cells:
+    tested = {*release.checks, *(cell.name for cell in release.cells if cell.is_test)}
+    for cell in release.cells:
         if cell.checks and cell.name in declared - set(cell.checks):
             raise Refusal(f"the test {cell.name} holds %check {cell.checks[0]}, and not its own.")
         name = cell.name.removesuffix("_answer")

@@ -36,8 +36,12 @@ def agree(got: Any, expected: Any, case: Case, compare: Comparison) -> bool:
     return form(got) == form(expected) and all(map(same, parts(got), parts(expected)))
 
 
+def folded(text: str) -> str:
+    return text.strip().casefold()
+
+
 def same_text(a: str, b: str) -> bool:
-    return a.strip().casefold() == b.strip().casefold()
+    return folded(a) == folded(b)
 
 
 def arranged(got: Any, expected: Any) -> Any:
@@ -64,13 +68,13 @@ def arranged(got: Any, expected: Any) -> Any:
 
 
 def _labels(rows: list[str]) -> list[str]:
-    return sorted(row.strip().casefold() for row in rows)
+    return sorted(map(folded, rows))
 
 
 def _reordered(values: Any, rows: list[str], wanted: list[str]) -> Any:
     if rows == wanted or isinstance(values, Opaque):
         return values
-    fold = str if set(rows) == set(wanted) else lambda row: row.strip().casefold()
+    fold = str if set(rows) == set(wanted) else folded
     place = {fold(row): position for position, row in enumerate(rows)}
     picked = [values[place[fold(row)]] for row in wanted]
     return picked if isinstance(values, list) else np.array(picked)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from autograde.checker.compare import arranged
+from autograde.checker.compare import arranged, folded
 from autograde.checker.diagnosis.results import malformed
 from autograde.checker.diagnosis.stops import arguments
 from autograde.checker.distributions import distance, overlay_cdfs, spread
@@ -37,7 +37,7 @@ def every_part(result: Any, case: Case, label: str = "the draws") -> dict[str, A
                 return features | {f"{label}, part {key}": part for key, part in named.items()}
         case str() | [str(), *_] if all(isinstance(item, str) for item in result):
             words = [result] if isinstance(result, str) else result
-            features[label] = [zlib.crc32(word.strip().casefold().encode()) for word in words]
+            features[label] = [zlib.crc32(folded(word).encode()) for word in words]
         case Distribution():
             named = {"median": result.median, "quantiles": result.offsets}
         case dict():

@@ -34,14 +34,7 @@ def zygote() -> socket.socket:
     ours, theirs = socket.socketpair()
     with theirs:
         subprocess.Popen(
-            [
-                sys.executable,
-                "-P",
-                "-c",
-                PROGRAM,
-                str(theirs.fileno()),
-                "autograde.grading.execution.shell",
-            ],
+            [sys.executable, "-P", "-c", PROGRAM, str(theirs.fileno()), WARM_UP],
             env=env,
             cwd="/",
             pass_fds=[theirs.fileno()],
