@@ -78,7 +78,7 @@ class Exercise:
             fault = self.fault(seen.outputs, seed)
         if fault is None and seen.borrowed:
             return borrowed(seen.borrowed)
-        return fault or Verdict("passed", self.explanation, gist=self.explanation)
+        return fault or Verdict("passed", self.explanation, gist=self.explanation, credit=1)
 
     def unsound(self, seed: int) -> str | None:
         """Why nothing can be judged against the reference, if that is so."""

@@ -16,6 +16,9 @@ class Verdict:
     details: dict[str, str] = field(default_factory=dict)  # plain text under each label
     picture: str = ""  # SVG
     gist: str = ""  # the message with nothing in it that came from the inputs or the results
+    line: int | None = None  # of the answer cell, from 1, if the fault is located
+    credit: float = 0  # the share of the points that the answer earns
+    edit: str = ""  # inline Markdown: the change that mends the answer. Only lessons give one
 
     @property
     def passed(self) -> bool:

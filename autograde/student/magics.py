@@ -14,9 +14,9 @@ from IPython.display import display
 from autograde.assignment import catalog
 from autograde.assignment.declarations import Declared
 from autograde.checker import Choice, Exercise, withheld
-from autograde.checker.observe import MISSING
 from autograde.checker.stan.programs import program_in
 from autograde.student.cards import card, verdict_card
+from autograde.student.checking import Checks
 from autograde.student.progress import Progress
 
 
@@ -52,6 +52,7 @@ class CourseMagics(Magics):
         super().__init__(shell)
         self.folder = Path.cwd()
         self.tracker = Progress(self.folder)
+        self.checks = Checks(shell)
         self.hints_seen: Counter[str] = Counter()
         if self.folder.name in catalog.assignments():
             catalog.of(self.folder.name)  # now, so that the first check is quick too
@@ -74,16 +75,15 @@ class CourseMagics(Magics):
         execution = os.environ.get("NBGRADER_EXECUTION")
         grading = execution == "autograde"
         name, *options = words(line) or [""]
-        answer = self.shell.user_ns.get(name, MISSING)
         footer = ""
         if options == [withheld.FLAG]:
-            verdict = withheld.check(name, answer, withheld.outlines(self.folder).get(name, {}))
+            verdict = self.checks.look_over(name, withheld.outlines(self.folder).get(name, {}))
         else:
             declared, exercise = self._locate(line)
             if isinstance(exercise, Choice) and not declared.is_lesson and not grading:
                 exercise = exercise.concealed()
-            verdict = exercise.check(answer)
-            if verdict.state == "failed" and exercise.hints:
+            verdict = self.checks.judge(declared, exercise)
+            if verdict.state == "failed" and (exercise.hints or verdict.edit):
                 footer = f"Stuck? Run `%hint {name}` in a new cell."
         _show(verdict_card(name, verdict, footer))
         if not execution:
@@ -98,20 +98,19 @@ class CourseMagics(Magics):
             _show(card("No hints", line, ["Your instructor has turned hints off for this test."]))
             return
         declared, exercise = self._locate(line)
-        if not exercise.hints:
+        every = list(filter(None, [*exercise.hints, self.checks.edits.get(exercise.id)]))
+        if not every:
             _show(card("No hints", exercise.id, ["This exercise has none."]))
             return
         self.hints_seen[exercise.id] += 1
-        shown = exercise.hints[: self.hints_seen[exercise.id]]
+        shown = every[: self.hints_seen[exercise.id]]
         footer = "Run this cell again for another."
-        if len(shown) == len(exercise.hints):
+        if len(shown) == len(every):
             footer = "That was the last hint."
             if declared.is_lesson:
                 footer += f" `%solution {exercise.id}` shows a worked answer."
         hints = [f"**{number}.** {hint}" for number, hint in enumerate(shown, 1)]
-        _show(
-            card(f"Hint {len(shown)} of {len(exercise.hints)}", exercise.id, hints, footer=footer)
-        )
+        _show(card(f"Hint {len(shown)} of {len(every)}", exercise.id, hints, footer=footer))
 
     @line_magic
     def solution(self, line: str) -> None:

@@ -1,0 +1,1 @@
+"""A student's own check: run within bounds, with the answer cell's text to find the fault in."""
