@@ -17,10 +17,13 @@ from autograde.assignment.given import with_given_code
 from autograde.assignment.names import answers_to
 from autograde.assignment.parts import find_parts
 from autograde.checker.exercise import Exercise, working_in
+from autograde.checker.values import Choice
 from autograde.errors import Refusal
 
 FILE = "exercises.py"
 ANSWER_CELLS = "_ANSWER_CELLS"  # the variable that holds them in a file that stands alone
+STUBS = "_STUBS"  # likewise for what students start from, where that is a Stan program
+SOLUTION = re.compile(r"BEGIN SOLUTION.*?END SOLUTION", re.DOTALL)
 MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 
 
@@ -29,6 +32,18 @@ class Declared:
     exercises: dict[str, Exercise]
     is_lesson: bool  # then choices are judged at once, and solutions are shown
     answer_cells: dict[str, str]
+    source: str = ""
+    folder: Path | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process loads it afresh: its functions belong to no module."""
+        return load, (self.source, self.folder)
+
+    def as_students_check(self, name: str) -> Exercise:
+        exercise = self.exercises[name]
+        if isinstance(exercise, Choice) and not self.is_lesson:
+            return exercise.concealed()
+        return exercise
 
 
 def is_declarations(text: str) -> bool:
@@ -50,13 +65,21 @@ def source_in(folder: Path) -> str:
 
 def standing_alone(text: str, parts: dict[str, list[Cell]]) -> str:
     answers = {
-        name: MARKER.sub("", "\n\n".join(cell.source for cell in answers_to(test, cells)))
+        name: "\n\n".join(cell.source for cell in answers_to(test, cells))
         for cells in parts.values()
         for test in cells
         for name in test.checks
     }
+    stubs = {
+        name: SOLUTION.sub("", cell)
+        for name, cell in answers.items()
+        if cell.lstrip().startswith("%%stan") and SOLUTION.search(cell)
+    }
+    answers = {name: MARKER.sub("", cell) for name, cell in answers.items()}
     every_cell = [cell for cells in parts.values() for cell in cells]
-    return f"{with_given_code(text, every_cell)}\n{ANSWER_CELLS} = {answers!r}\n"
+    return (
+        f"{with_given_code(text, every_cell)}\n{ANSWER_CELLS} = {answers!r}\n{STUBS} = {stubs!r}\n"
+    )
 
 
 @functools.lru_cache(maxsize=64)
@@ -69,9 +92,10 @@ def load(source: str, folder: Path | None) -> Declared:
     for exercise in namespace["EXERCISES"]:
         if exercise.id in exercises:
             raise ValueError(f"{exercise.id} is declared twice")
-        solved = exercise.with_solution(cells.get(exercise.id, ""))
+        stub = namespace.get(STUBS, {}).get(exercise.id, "")
+        solved = exercise.with_solution(cells.get(exercise.id, ""), stub)
         exercises[exercise.id] = dataclasses.replace(solved, folder=folder)
-    return Declared(exercises, bool(namespace.get("LESSON")), cells)
+    return Declared(exercises, bool(namespace.get("LESSON")), cells, source, folder)
 
 
 @contextlib.contextmanager

@@ -5,10 +5,10 @@ import re
 
 from autograde import checker
 from autograde.assignment.cells import CHECK_LINE, Cell
-from autograde.assignment.declarations import ANSWER_CELLS, FILE, Declared
+from autograde.assignment.declarations import ANSWER_CELLS, FILE, STUBS, Declared
 from autograde.assignment.names import names, parse
 from autograde.assignment.slicing import needed_for
-from autograde.checker import Choice, withheld
+from autograde.checker import Choice, StanProgram, withheld
 from autograde.errors import Refusal
 
 GIVEN_CODE = "given_code"  # the module of what the notebook imports from exercises.py
@@ -85,4 +85,8 @@ def self_checks(source: str, declared: Declared) -> str:
                 f"the right letter of {name} comes from {min(leaked)}, which students would get "
                 "with the other exercises. Write the letter out, or leave it to the answer cell."
             )
-    return f'"""For %check. Keep it beside the notebook."""\n{kept}{ANSWER_CELLS} = {cells!r}\n'
+    stubs = {n: e.stub for n, e in declared.exercises.items() if isinstance(e, StanProgram)}
+    return (
+        f'"""For %check. Keep it beside the notebook."""\n{kept}'
+        f"{ANSWER_CELLS} = {cells!r}\n{STUBS} = {stubs!r}\n"
+    )

@@ -21,7 +21,7 @@ class Names:
     reads: frozenset[str] = frozenset()  # at any time, built-in and its own names included
 
 
-def _python(source: str) -> str:
+def as_python(source: str) -> str:
     """The cell with its magics turned into Python that binds and reads the same names."""
     if stan := re.match(r"\s*%%stan[ \t]+(\w+)", source):
         return f"{stan[1]} = {source[stan.end() :]!r}"
@@ -37,7 +37,7 @@ def _python(source: str) -> str:
 def parse(source: str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(_python(source)) if len(source) < MAX_SOURCE else None
+            return ast.parse(as_python(source)) if len(source) < MAX_SOURCE else None
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 
@@ -48,7 +48,7 @@ def names(source: str) -> Names:
         return Names()
     try:
         with warnings.catch_warnings(action="ignore"):
-            table = symtable.symtable(_python(source), "cell", "exec")
+            table = symtable.symtable(as_python(source), "cell", "exec")
     except (SyntaxError, RecursionError):
         return Names()
     symbols = table.get_symbols()

@@ -2,7 +2,7 @@
 
 import ast
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from autograde.assignment.names import names, parse
@@ -24,10 +24,10 @@ class Statement:
 @functools.lru_cache(maxsize=256)
 def statements(source: str) -> tuple[Statement, ...]:
     """Those of a cell or a module. Code that does not parse has none."""
-    return tuple(map(_statement, getattr(parse(source), "body", [])))
+    return tuple(map(statement, getattr(parse(source), "body", [])))
 
 
-def _statement(node: ast.stmt) -> Statement:
+def statement(node: ast.stmt) -> Statement:
     text = ast.unparse(node)
     found = names(text)
     drawn_from = {name for name in found.needs if "rng" in name}  # each draw moves a generator on
@@ -57,9 +57,14 @@ def _root(node: ast.expr) -> list[str]:
 
 def needed_for(wanted: Iterable[str], sources: Iterable[str]) -> str:
     """As code, in the original order and without comments."""
-    program = [statement for source in sources for statement in statements(source)]
-    needed, kept = {*wanted, "*"}, set[int]()
-    while more := {i for i, s in enumerate(program) if i not in kept and s.changes & needed}:
+    program = [one for source in sources for one in statements(source)]
+    return "".join(f"{program[i].text}\n" for i in sorted(needed(wanted, program)))
+
+
+def needed(wanted: Iterable[str], program: Sequence[Statement]) -> set[int]:
+    """Their positions."""
+    names, kept = {*wanted, "*"}, set[int]()
+    while more := {i for i, s in enumerate(program) if i not in kept and s.changes & names}:
         kept |= more
-        needed.update(*(program[i].reads for i in more))
-    return "".join(f"{program[i].text}\n" for i in sorted(kept))
+        names.update(*(program[i].reads for i in more))
+    return kept

@@ -1,7 +1,7 @@
 """The kinds of exercise, and how each judges an answer. See docs/writing-exercises.md."""
 
 from autograde.checker.compare import close
-from autograde.checker.exercise import Exercise, Mistake
+from autograde.checker.exercise import Exercise, Mistake, Step
 from autograde.checker.functions import Function
 from autograde.checker.observe import Case
 from autograde.checker.samplers import Sampler
@@ -17,6 +17,7 @@ __all__ = [
     "Mistake",
     "Sampler",
     "StanProgram",
+    "Step",
     "Value",
     "close",
 ]

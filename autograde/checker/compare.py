@@ -7,7 +7,7 @@ import numpy as np
 
 from autograde.checker.forms import form, show
 from autograde.checker.observe import Case
-from autograde.checker.plain import Frame, Opaque, Series, parts, plain, unlabelled
+from autograde.checker.plain import Frame, Opaque, Series, arrays, parts, plain, unlabelled
 from course.require import Array
 
 # Takes the student's array, the expected one (of the same shape) and the case.
@@ -34,6 +34,16 @@ def agree(got: Any, expected: Any, case: Case, compare: Comparison) -> bool:
 
     got = arranged(got, expected)
     return form(got) == form(expected) and all(map(same, parts(got), parts(expected)))
+
+
+def numbers(value: Any) -> Array:
+    return np.concatenate([[], *map(np.ravel, arrays(value))])
+
+
+def gaps(got: Any, expected: Any) -> Array:
+    """For each number of two results of one form, their difference as a share of the larger."""
+    a, b = numbers(arranged(got, expected)), numbers(expected)
+    return np.nan_to_num(np.abs(a - b) / np.maximum(np.abs(a), np.abs(b)))
 
 
 def folded(text: str) -> str:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from autograde.checker.picture import overlay
+from autograde.checker.verdict import Verdict, failed
 from course.require import Array
 
 # For each comparison. A check makes at most a few dozen, so it rejects a right answer less than
@@ -31,6 +32,23 @@ def distance(a: Array, b: Array, false_rejection: float = FALSE_REJECTION) -> fl
 
 def spread(sample: Array) -> str:
     return f"mean {np.mean(sample):.4g}, standard deviation {np.std(sample):.3g}"
+
+
+def contrast(yours: Array, expected: Array) -> Verdict | None:
+    """How the centre or the spread of a sample is off, where that is plain."""
+    if not (len(yours) and (scale := np.std(expected))):
+        return None
+    shift, ratio = (np.mean(yours) - np.mean(expected)) / scale, np.std(yours) / scale
+    centred = abs(shift) < 0.15
+    centre = "about right" if centred else "too high" if shift > 0 else "too low"
+    if ratio < 1e-9:
+        return failed("Your values are all the same: nothing in them is random.")
+    if ratio < 0.9:
+        why = ": a source of uncertainty is left out, or one draw is reused" if centred else ""
+        return failed(f"Its centre is {centre}, and its spread is too small{why}.")
+    if ratio > 1.1:
+        return failed(f"Its centre is {centre}, and its spread is too large.")
+    return None if centred else failed(f"Its spread is about right, and its centre is {centre}.")
 
 
 def overlay_cdfs(yours: Array, expected: Array, label: str) -> str:

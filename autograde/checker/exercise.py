@@ -2,15 +2,16 @@
 
 import contextlib
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import KW_ONLY, dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Literal, Self
 
 from autograde.checker.compare import incomparable
+from autograde.checker.credit import Part
 from autograde.checker.diagnosis.stops import borrowed, stopped
 from autograde.checker.observe import Observation, Request, observe, quiet
-from autograde.checker.verdict import Verdict, failed
+from autograde.checker.verdict import Verdict
 
 SELF_CHECK_SEED = 0
 
@@ -31,6 +32,26 @@ class Mistake:
     name: str
     wrong: Any
     message: str
+    credit: float | None = None  # its share of the points; by default, that of its right parts
+
+    def __post_init__(self) -> None:
+        if self.credit is not None and not 0 <= self.credit <= 1:
+            raise ValueError(f"the credit of {self.name} is a share of the points, from 0 to 1")
+
+    def said_of(self, verdict: Verdict) -> Verdict:
+        credit = verdict.credit if self.credit is None else self.credit
+        return replace(
+            verdict, message=self.message, gist=self.message, mistake=self.name, credit=credit
+        )
+
+
+@dataclass(frozen=True)
+class Step:
+    """A quantity on the way to the answer, which a check looks for in the student's work."""
+
+    name: str  # as in a sentence: "the number of failures"
+    value: Callable[..., Any]  # called as the reference is
+    up_to: Literal["", "constant", "factor", "chance"] = ""  # how a right one may differ from it
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +62,13 @@ class Exercise:
     explanation: str = ""  # why the right answer is right, shown on a pass and with the solution
     mistakes: Sequence[Mistake] = ()
     other_answers: Sequence[Any] = ()  # right ones, written like the reference, that must pass
+    weights: Mapping[Part, float] = field(default_factory=dict)  # of its parts, 1 if not given
     folder: Path | None = None  # where its data files are; filled in when it is loaded
 
     runs_source: ClassVar[bool] = False  # judging executes the answer, so grading sandboxes it
 
-    def with_solution(self, cell: str) -> Self:
-        """With whatever the declaration leaves to the notebook's answer cell."""
+    def with_solution(self, cell: str, stub: str) -> Self:
+        """With whatever the declaration leaves to the notebook's answer cell, or its stub."""
         return self
 
     def request(self, seed: int) -> Request:
@@ -65,6 +87,17 @@ class Exercise:
         """For each case, the plain result of each of those."""
         return []
 
+    def accepts(self, got: Any, position: int, seed: int) -> bool:
+        """Whether the plain result is right for one case."""
+        return self.fault([got], seed) is None
+
+    def mistaken(self, position: int, seed: int) -> list[Any]:
+        """The plain result of each mistake for one case, where results are not random."""
+        return []
+
+    def declares(self, name: str | None) -> bool:
+        return any(mistake.name == name for mistake in self.mistakes)
+
     def check(self, answer: Any, seed: int = SELF_CHECK_SEED) -> Verdict:
         return self.judge(observe(answer, self.request(seed)), seed)
 
@@ -75,9 +108,9 @@ class Exercise:
         with working_in(self.folder):
             if why := self.unsound(seed):
                 return Verdict("unjudged", f"The reference of `{self.id}` {why}.")
-            fault = self.fault(seen.outputs, seed)
-        if fault is None and seen.borrowed:
-            return borrowed(seen.borrowed)
+            fault = self.fault(seen.outputs, seed) or self.blemish(seen.flaw, seed)
+        if seen.borrowed:
+            return replace(fault, credit=0) if fault else borrowed(seen.borrowed)
         return fault or Verdict("passed", self.explanation, gist=self.explanation, credit=1)
 
     def unsound(self, seed: int) -> str | None:
@@ -89,9 +122,13 @@ class Exercise:
         """What is wrong with the outputs, if anything."""
         raise NotImplementedError
 
+    def blemish(self, flaw: str, seed: int) -> Verdict | None:
+        """What is wrong with an answer whose outputs are right, if anything."""
+        return None
+
     def diagnose(
         self, matches: Callable[[Mistake], bool], otherwise: Verdict, **rest: Any
     ) -> Verdict:
         """A failure that names the first known mistake to match."""
-        known = (failed(m.message, mistake=m.name) for m in self.mistakes if matches(m))
+        known = (mistake.said_of(otherwise) for mistake in self.mistakes if matches(mistake))
         return replace(next(known, otherwise), **rest)

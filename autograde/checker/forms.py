@@ -1,5 +1,6 @@
 """A plain value's names and shapes without its content, and both in words."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,11 @@ def in_words(shape: Form) -> str:
         case {"items": items}:
             return f"a sequence of {len(items)} items ({', '.join(map(in_words, items[:6]))})"
     return str(shape["other"])
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    *others, final = words
+    return f"{', '.join(others)} {last} {final}" if others else final
 
 
 def describe(value: Any) -> str:

@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from autograde.checker.compare import Comparison, agree, close
-from autograde.checker.diagnosis.results import discrepancy, malformed
-from autograde.checker.diagnosis.stops import arguments
-from autograde.checker.exercise import Exercise, working_in
+from autograde.checker.credit import Part, right_parts, share
+from autograde.checker.diagnosis.results import discrepancy, impossible, malformed, partly_right
+from autograde.checker.diagnosis.stops import FLAWS, arguments, flawed
+from autograde.checker.exercise import Exercise, Mistake, Step, working_in
 from autograde.checker.forms import form, show
-from autograde.checker.observe import Case, Request, call
+from autograde.checker.observe import Case, Request, call, observe
 from autograde.checker.picture import overlay
 from autograde.checker.plain import unlabelled
 from autograde.checker.verdict import Verdict, failed
@@ -37,6 +38,11 @@ class Called(Exercise):
         )
         return Request(_cases(self, seed), forbidden=forbidden)
 
+    def blemish(self, flaw: str, seed: int) -> Verdict | None:
+        if flaw not in FLAWS or observe(self.reference, self.request(seed)).flaw == flaw:
+            return None
+        return flawed(flaw)
+
 
 @functools.lru_cache(maxsize=64)
 def _cases(exercise: Called, seed: int) -> list[Case]:
@@ -49,6 +55,23 @@ class Function(Called):
     compare: Comparison = field(default_factory=close)
     also: Sequence[AnyFunction] = ()  # other defensible conventions
     plot_against: str | None = None  # the argument to draw a returned curve over
+    integers: Sequence[str] = ()  # keys of the result whose numbers may not be floats
+    steps: Sequence[Step] = ()
+
+    def request(self, seed: int) -> Request:
+        return replace(super().request(seed), integers=tuple(self.integers))
+
+    def blemish(self, flaw: str, seed: int) -> Verdict | None:
+        # What is judged by its value may be worked out exactly, with no draws.
+        return None if flaw == "rng_unused" else super().blemish(flaw, seed)
+
+    def accepts(self, got: Any, position: int, seed: int) -> bool:
+        case = _cases(self, seed)[position]
+        results = (_results(self, function, seed)[position] for function in self.right_answers())
+        return any(agree(got, result, case, self.compare) for result in results)
+
+    def mistaken(self, position: int, seed: int) -> list[Any]:
+        return [_results(self, mistake.wrong, seed)[position] for mistake in self.mistakes]
 
     def right_answers(self) -> list[AnyFunction]:
         return [self.reference, *self.also]
@@ -60,28 +83,34 @@ class Function(Called):
     def fault(self, outputs: list[Any], seed: int) -> Verdict | None:
         cases = _cases(self, seed)
 
-        def agreement(function: AnyFunction) -> list[bool]:
-            results = zip(outputs, _results(self, function, seed), cases, strict=True)
-            return [agree(got, result, case, self.compare) for got, result, case in results]
+        def matches(mistake: Mistake) -> bool:
+            results = zip(outputs, _results(self, mistake.wrong, seed), cases, strict=True)
+            return all(agree(got, result, case, self.compare) for got, result, case in results)
 
-        right = np.any([agreement(function) for function in self.right_answers()], axis=0)
+        right = np.array([self.accepts(got, i, seed) for i, got in enumerate(outputs)])
         if right.all():
             return None
         first = int(right.argmin())
         case, got = cases[first], outputs[first]
         expected = _results(self, self.reference, seed)[first]
-        verdict = malformed(got, expected) or discrepancy(got, expected)
-        if not malformed(got, expected) and len({show(output) for output in outputs}) == 1:
+        verdict = malformed(got, expected)
+        if not verdict and len(cases) > 1 and len({show(output) for output in outputs}) == 1:
             verdict = failed(
                 "Your function returns the same thing whatever it is given. Compute the result "
-                "from its arguments, not from the notebook's variables or fixed numbers."
+                "from its arguments, not from the notebook's variables or fixed numbers.",
+                mistake="arguments_ignored",
             )
-        elif right.any():
-            some = f" It is right on {right.sum()} of the {len(right)} inputs tried."
-            verdict = replace(verdict, message=verdict.message + some, gist=verdict.gist + some)
+        verdict = verdict or discrepancy(got, expected).then(
+            impossible(self.id, got, expected, case)
+        )
+        if right.any() and not verdict.mistake:
+            verdict = verdict.then(
+                failed(f"It is right on {right.sum()} of the {len(right)} inputs tried.")
+            )
+        parts = self._right_parts(outputs, seed)
         return self.diagnose(
-            lambda mistake: all(agreement(mistake.wrong)),
-            verdict,
+            matches,
+            replace(verdict.then(partly_right(parts)), credit=share(parts, self.weights)),
             details={
                 "Called with": arguments(case),
                 "Returned": show(got),
@@ -89,6 +118,18 @@ class Function(Called):
             },
             picture=self._picture(case, unlabelled(got), unlabelled(expected)),
         )
+
+    def _right_parts(self, outputs: list[Any], seed: int) -> dict[Part, bool]:
+        """By the convention that suits best. A part is right only if it is so on every case."""
+
+        def by(function: AnyFunction) -> dict[Part, bool]:
+            results = zip(outputs, _results(self, function, seed), _cases(self, seed), strict=True)
+            each = [right_parts(*result, self.compare) for result in results]
+            if any(one.keys() != each[0].keys() for one in each):
+                return {}
+            return {part: all(one[part] for one in each) for part in each[0]}
+
+        return max(map(by, self.right_answers()), key=lambda parts: share(parts, self.weights))
 
     def _picture(self, case: Case, got: Any, expected: Any) -> str:
         if self.plot_against is None or form(got) != form(expected):

@@ -4,6 +4,7 @@ import contextlib
 import copy
 import inspect
 import os
+import pickle
 import sys
 import traceback
 import warnings
@@ -15,11 +16,16 @@ from typing import Any
 
 import numpy as np
 
-from autograde.checker.plain import plain
+from autograde.checker.plain import dumps, plain
 from course.files import PACKAGES
 
 Case = dict[str, Any]
+Limit = Callable[[], contextlib.AbstractContextManager[None]]
 MISSING = object()  # the answer's name is not defined
+
+
+class Overrun(BaseException):
+    """Raised inside code that has had its time. `except Exception` does not catch it."""
 
 
 @dataclass(frozen=True)
@@ -29,18 +35,22 @@ class Request:
     cases: list[Case] = field(default_factory=list)
     repeats: int = 1
     forbidden: frozenset[str] = frozenset()  # "module.function" for each that does the whole job
+    integers: tuple[str, ...] = ()  # keys of the result that must hold whole numbers
 
 
 @dataclass(frozen=True)
 class Observation:
     outputs: list[Any] = field(default_factory=list)  # plain data, one for each case that ran
-    stop: str = ""  # why the rest did not: missing, blank, signature or error
+    stop: str = ""  # why the rest did not: missing, blank, signature, error or endless
     error: str = ""
     line: str = ""
     borrowed: str = ""  # a forbidden function that was called
+    flaw: str = ""  # what plain data cannot show: other_randomness, rng_unused or not_integers
+    row: int = 0  # where it stopped, among the lines of the code that defines the answer
 
 
-def observe(answer: Any, request: Request) -> Observation:
+def observe(answer: Any, request: Request, limit: Limit = contextlib.nullcontext) -> Observation:
+    """`limit` is entered for each case."""
     if answer is MISSING or answer is ...:
         return Observation(stop="missing" if answer is MISSING else "blank")
     if request.cases and not accepts(answer, len(request.cases[0])):
@@ -52,18 +62,48 @@ def observe(answer: Any, request: Request) -> Observation:
             if not request.cases:
                 outputs.append(plain(answer))
             for case in request.cases:
-                with _watch(request.forbidden if not outputs else frozenset(), borrowed):
+                with limit(), _watch(request.forbidden if not outputs else frozenset(), borrowed):
                     outputs.append(call(answer, case, request.repeats))
-    except (Exception, SystemExit) as error:
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_own(frame)]
-        stub = isinstance(error, NotImplementedError) and not str(error)
-        text = "".join(traceback.format_exception_only(error)).strip()[:1000]
-        line = (
-            f"line {frames[-1].lineno}, in {frames[-1].name}: {frames[-1].line}" if frames else ""
-        )
-        own_stub = stub and len(frames) <= 1
-        return Observation(outputs, "blank" if own_stub else "error", text, line)
-    return Observation(outputs, borrowed=borrowed[0] if borrowed else "")
+            flaw = _flaw(answer, request, outputs[0]) if request.cases else ""
+    except (Exception, SystemExit, Overrun) as error:
+        return stopped_by(error, outputs)
+    return Observation(outputs, borrowed=borrowed[0] if borrowed else "", flaw=flaw)
+
+
+def stopped_by(error: BaseException, outputs: list[Any]) -> Observation:
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_own(frame)]
+    stub = isinstance(error, NotImplementedError) and not str(error) and len(frames) <= 1
+    text = traceback.format_exception_only(error)[-1 if isinstance(error, SyntaxError) else 0]
+    line = f"line {frames[-1].lineno}, in {frames[-1].name}: {frames[-1].line}" if frames else ""
+    rows = [frame.lineno or 0 for frame in frames if frame.filename == frames[0].filename]
+    if isinstance(error, SyntaxError) and not frames:
+        rows = [error.lineno or 0]
+    stop = (
+        "blank"
+        if stub
+        else "endless"
+        if isinstance(error, Overrun | KeyboardInterrupt)
+        else "error"
+    )
+    return Observation(outputs, stop, text.strip()[:1000], line, row=rows[-1] if rows else 0)
+
+
+def _flaw(answer: Callable[..., Any], request: Request, first: Any) -> str:
+    """From one more call, on the first case."""
+    case = copy.deepcopy(request.cases[0])
+    generators = [value for value in case.values() if isinstance(value, np.random.Generator)]
+    if not (generators or request.integers):
+        return ""
+    unused = pickle.dumps(generators)
+    result = answer(*case.values())
+    if generators and dumps(plain(result)) != dumps(first[0] if request.repeats > 1 else first):
+        return "other_randomness"
+    if generators and pickle.dumps(generators) == unused:
+        return "rng_unused"
+    with contextlib.suppress(LookupError, TypeError, ValueError):  # then its form is at fault
+        if any(np.asarray(result[key]).dtype.kind == "f" for key in request.integers):
+            return "not_integers"
+    return ""
 
 
 def call(function: Callable[..., Any], case: Case, repeats: int = 1) -> Any:

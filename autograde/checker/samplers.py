@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from autograde.checker.compare import arranged, folded
 from autograde.checker.diagnosis.results import malformed
 from autograde.checker.diagnosis.stops import arguments
-from autograde.checker.distributions import distance, overlay_cdfs, spread
+from autograde.checker.distributions import contrast, distance, overlay_cdfs, spread
 from autograde.checker.exercise import Mistake
 from autograde.checker.forms import form, show
 from autograde.checker.functions import AnyFunction, Called
@@ -69,24 +69,24 @@ class Sampler(Called):
     def accepted(self, seed: int) -> list[list[Any]]:
         return [self._each(result)[:1] for result in _results(self, self.reference, seed)]
 
+    def accepts(self, got: Any, position: int, seed: int) -> bool:
+        got, right = _unnumbered(got), _results(self, self.reference, seed)[position]
+        case = self.request(seed).cases[position]
+        return not (self._malformed(got, right) or self._difference(got, right, case))
+
+    def _malformed(self, got: Any, right: Any) -> Verdict | None:
+        flaws = (malformed(result, self._each(right)[0]) for result in self._each(got))
+        return next(filter(None, flaws), None)
+
     def fault(self, outputs: list[Any], seed: int) -> Verdict | None:
         cases, outputs = self.request(seed).cases, _unnumbered(outputs)
         expected = _results(self, self.reference, seed)
 
-        def malformation(results: list[Any]) -> list[Verdict | None]:
-            return [
-                next(
-                    filter(None, (malformed(r, self._each(right)[0]) for r in self._each(result))),
-                    None,
-                )
-                for result, right in zip(results, expected, strict=True)
-            ]
-
-        flaws = malformation(outputs)
+        flaws = list(map(self._malformed, outputs, expected))
 
         def matches(mistake: Mistake) -> bool:
             wrong = _results(self, mistake.wrong, seed)
-            if list(map(bool, malformation(wrong))) != list(map(bool, flaws)):
+            if list(map(bool, map(self._malformed, wrong, expected))) != list(map(bool, flaws)):
                 return False
             try:
                 return not any(map(self._difference, outputs, wrong, cases))
@@ -104,7 +104,7 @@ class Sampler(Called):
                     failed(
                         "The distribution of the results is not the expected one.",
                         f"The distribution of {label} is not the expected one, beyond chance.",
-                    ),
+                    ).then(contrast(yours, theirs)),
                     details=details
                     | {"Compared": label, "Yours": spread(yours), "Expected": spread(theirs)},
                     picture=overlay_cdfs(yours, theirs, label),

@@ -8,13 +8,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from autograde.checker.compare import Comparison, agree, arranged, close
-from autograde.checker.diagnosis.results import discrepancy, malformed
-from autograde.checker.exercise import Exercise
+from autograde.checker.compare import Comparison, agree, arranged, close, gaps
+from autograde.checker.credit import right_parts, share
+from autograde.checker.diagnosis.results import discrepancy, impossible, malformed, partly_right
+from autograde.checker.exercise import Exercise, Mistake, Step
 from autograde.checker.forms import form, show
 from autograde.checker.plain import plain
 from autograde.checker.verdict import Verdict, failed
 from course.goal import Goal, checklist
+
+NEARLY = 0.005  # as far off as a number typed to three digits
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -22,8 +25,9 @@ class Value(Exercise):
     """The reference and each mistake are functions of no arguments."""
 
     reference: Callable[[], Any]
-    compare: Comparison = field(default_factory=lambda: close(rtol=0.005))  # three digits typed in
+    compare: Comparison = field(default_factory=lambda: close(rtol=NEARLY))
     also: Sequence[Callable[[], Any]] = ()
+    steps: Sequence[Step] = ()
 
     def answer(self, written: Callable[[], Any]) -> Any:
         if not callable(written):
@@ -36,20 +40,55 @@ class Value(Exercise):
     def accepted(self, seed: int) -> list[list[Any]]:
         return [[_computed(self, function) for function in self.right_answers()]]
 
+    def accepts(self, got: Any, position: int, seed: int) -> bool:
+        return any(agree(got, right, {}, self.compare) for right in self.accepted(seed)[0])
+
+    def mistaken(self, position: int, seed: int) -> list[Any]:
+        return [_computed(self, mistake.wrong) for mistake in self.mistakes]
+
     def fault(self, outputs: list[Any], seed: int) -> Verdict | None:
-        (got,) = outputs
-
-        def matches(function: Callable[[], Any]) -> bool:
-            return agree(got, _computed(self, function), {}, self.compare)
-
-        if any(map(matches, self.right_answers())):
+        (got,), (rights,) = outputs, self.accepted(seed)
+        if self.accepts(got, 0, seed):
             return None
-        expected = _computed(self, self.reference)
-        return self.diagnose(
-            lambda mistake: matches(mistake.wrong),
-            malformed(got, expected) or discrepancy(got, expected),
+        verdict = malformed(got, rights[0]) or discrepancy(got, rights[0]).then(
+            impossible(self.id, got, rights[0], {})
+        )
+        parts = max(
+            (right_parts(got, right, {}, self.compare) for right in rights),
+            key=lambda parts: share(parts, self.weights),
+        )
+        verdict = replace(
+            verdict.then(partly_right(parts)),
+            credit=share(parts, self.weights),
             details={"Your answer": show(got)},
         )
+        gap, nearest = self._nearest_mistakes(got)
+        match nearest:
+            case []:
+                return verdict
+            case [mistake] if gap <= NEARLY:
+                return mistake.said_of(verdict)
+            case [mistake]:
+                hedged = f"Your value is close to what this mistake gives. {mistake.message}"
+                return replace(mistake, message=hedged).said_of(verdict)
+            case several:
+                words = "More than one mistake gives about this value. Either: " + " Or: ".join(
+                    mistake.message for mistake in several
+                )
+                credit = min(mistake.said_of(verdict).credit for mistake in several)
+                return replace(verdict, message=words, gist=words, mistake=None, credit=credit)
+
+    def _nearest_mistakes(self, got: Any) -> tuple[float, list[Mistake]]:
+        """The least gap, and those that match without another matching far more closely."""
+        near = [
+            (float(gaps(got, wrong).max(initial=0)), mistake)
+            for mistake, wrong in zip(self.mistakes, self.mistaken(0, 0), strict=True)
+            if agree(got, wrong, {}, self.compare)
+        ]
+        least = min((gap for gap, _ in near), default=0)
+        close_enough = [mistake for gap, mistake in near if gap <= 4 * least]
+        distinct = list({mistake.name: mistake for mistake in reversed(close_enough)}.values())
+        return least, distinct[::-1] if least > 1e-9 else close_enough[:1]
 
 
 @functools.lru_cache(maxsize=256)
@@ -63,7 +102,7 @@ class Choice(Exercise):
 
     right: str = ""  # by default, the letter in the answer cell
 
-    def with_solution(self, cell: str) -> Self:
+    def with_solution(self, cell: str, stub: str) -> Self:
         letters = re.findall(rf"""(?m)^{self.id}\s*=\s*["'](\w)["']\s*(?:#.*)?$""", cell)
         return self if self.right or not letters else replace(self, right=letters[-1])
 

@@ -18,10 +18,10 @@ from autograde.checker.exercise import SELF_CHECK_SEED, Exercise, working_in
 from autograde.checker.forms import form
 from autograde.checker.observe import Case, Request, accepts, observe
 from autograde.checker.stan import interface
-from autograde.checker.stan.programs import UNFIT, StanProgram, invalid
+from autograde.checker.stan.programs import StanProgram, invalid
 from autograde.checker.values import Choice
 from autograde.checker.verdict import Verdict
-from course.stan.source import StanError, text_of
+from course.stan.source import text_of
 
 FLAG = "--withheld"
 FILE = "sample_inputs.json"
@@ -94,11 +94,8 @@ def _fault(name: str, got: Any, wanted: Outline) -> Verdict | None:
     if program := wanted.get("stan"):
         if verdict := invalid(name, got):
             return verdict
-        try:
-            if isinstance(program, dict):
-                interface.require(got, **program)
-        except StanError as error:
-            return replace(UNFIT, details={"Problem": str(error)})
+        if isinstance(program, dict):
+            return interface.fault(got, **program)
     forms = wanted.get("forms")
     readings = (got, plain.unlabelled(got), arranged(got, {}))
     if forms and not any(form(reading) in forms for reading in readings):

@@ -35,7 +35,9 @@ def _lost(step: Step) -> Verdict:
 
 def _judge(check: Check, seen: Any) -> dict[str, Any]:
     try:
-        texts = {key: str(seen[key]) for key in ("stop", "error", "line", "borrowed")}
+        texts: dict[str, Any] = {
+            key: str(seen[key]) for key in ("stop", "error", "line", "borrowed", "flaw")
+        }
         return vars(check.exercise.judge(Observation(list(seen["outputs"]), **texts), check.seed))
     except Exception as error:  # a forged observation, or a fault in the declaration
         return vars(Verdict("unjudged", f"The checker failed with {type(error).__name__}: {error}"))

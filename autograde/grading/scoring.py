@@ -2,6 +2,7 @@
 
 import math
 import re
+import statistics
 from dataclasses import replace
 
 from autograde.grading.result import Question
@@ -27,14 +28,17 @@ NOT_THE_STUDENTS_LOGIC = (
 
 def score_test(outcome: Outcome) -> Question:
     question = Question(outcome.cell.name, outcome.cell.points, 0)
-    for verdict in outcome.verdicts.values():
-        if verdict.state == "unjudged":
-            message = "This could not be checked, and is left to a marker."
-            return replace(question, score=None, message=message)
+    verdicts = outcome.verdicts.values()
+    if any(verdict.state == "unjudged" for verdict in verdicts):
+        message = "This could not be checked, and is left to a marker."
+        return replace(question, score=None, message=message)
+    for verdict in (verdict for verdict in verdicts if not verdict.passed):
+        # Whatever else the cell tests has to hold before its checks earn anything.
+        rest = score_test(replace(outcome, verdicts={})).score or 0
+        score = round(rest * statistics.fmean(one.credit for one in verdicts), 2)
         if verdict.state == "unattempted":
-            return replace(question, message=NO_ANSWER, mistake="not_attempted")
-        if not verdict.passed:
-            return replace(question, message=verdict.message, mistake=verdict.mistake)
+            return replace(question, score=score, message=NO_ANSWER, mistake="not_attempted")
+        return replace(question, score=score, message=verdict.message, mistake=verdict.mistake)
     credit = outcome.credit
     if outcome.lost:
         return replace(question, message=f"The test {outcome.lost}.", mistake="stopped")

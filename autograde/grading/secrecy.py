@@ -27,4 +27,4 @@ def for_student(outcome: Outcome) -> Outcome:
 
 def _gist(verdict: Verdict) -> Verdict:
     fallback = "" if verdict.passed else "This is not right on the inputs that grading uses."
-    return Verdict(verdict.state, verdict.gist or fallback, verdict.mistake)
+    return Verdict(verdict.state, verdict.gist or fallback, verdict.mistake, credit=verdict.credit)

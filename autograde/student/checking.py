@@ -1,22 +1,78 @@
-"""Checking the answers that a kernel holds."""
+"""Checking the answers that a kernel holds, each with the cell that last tried to set it."""
 
-from IPython.core.interactiveshell import InteractiveShell
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
+from IPython.utils.capture import capture_output
 
 from autograde.assignment.declarations import Declared
 from autograde.checker import Exercise, withheld
-from autograde.checker.observe import MISSING
+from autograde.checker.observe import MISSING, stopped_by
 from autograde.checker.verdict import Verdict
+from autograde.selfcheck import cell, judging
+from autograde.selfcheck.apart import apart
+from autograde.selfcheck.cell import Run
+
+REMEMBERED = 1000  # runs of cells
 
 
 class Checks:
     def __init__(self, shell: InteractiveShell) -> None:
         self.shell = shell
         self.edits: dict[str, str] = {}  # for each exercise, the edit that its last check found
+        self.runs: deque[Run] = deque(maxlen=REMEMBERED)
+        self._began = 0.0
+        shell.events.register("pre_run_cell", self._before)
+        shell.events.register("post_run_cell", self._after)
+
+    def _before(self, info: ExecutionInfo) -> None:
+        run = replace(cell.start(info.raw_cell or "", self.shell.user_ns), cell_id=info.cell_id)
+        for name in run.before:
+            for earlier in self.runs:  # only the last of a variable's old values is worth holding
+                earlier.before.pop(name, None)
+        self.runs.append(run)
+        self._began = time.process_time()
+
+    def _after(self, result: ExecutionResult | None) -> None:
+        if result and self.runs and self.runs[-1].source == result.info.raw_cell:
+            error = result.error_before_exec or result.error_in_exec
+            failure = stopped_by(error, []) if error else None
+            seconds = time.process_time() - self._began
+            self.runs[-1] = replace(self.runs[-1], failure=failure, seconds=seconds)
 
     def judge(self, declared: Declared, exercise: Exercise) -> Verdict:
-        verdict = exercise.check(self.shell.user_ns.get(exercise.id, MISSING))
+        judge = partial(judging.judge, declared, exercise, self.shell.user_ns)
+        verdict = self._with_its_cell(exercise.id, judge)
         self.edits[exercise.id] = verdict.edit
         return verdict
 
     def look_over(self, name: str, outline: withheld.Outline) -> Verdict:
-        return withheld.check(name, self.shell.user_ns.get(name, MISSING), outline)
+        work = partial(withheld.check, name, self.shell.user_ns.get(name, MISSING), outline)
+
+        def looked_over(run: Run | None) -> Verdict:
+            return (run and run.fault(name)) or apart(work, judging.SECONDS)
+
+        return self._with_its_cell(
+            name, lambda run: judging.ending_in_a_verdict(partial(looked_over, run), run)
+        )
+
+    def _with_its_cell(self, name: str, judge: Callable[[Run | None], Verdict]) -> Verdict:
+        """That is the last to define it, unless a later one was meant to and has another name."""
+        later: list[Run] = []  # the latest first
+        own = None
+        for run in reversed(self.runs):
+            if name in run.defines:
+                own = run
+                break
+            later.append(run)
+        rewritten = next((r for r in later if own and r.cell_id and r.cell_id == own.cell_id), None)
+        with capture_output(stdout=False, stderr=False):  # whatever the answer displays
+            verdict = judge(rewritten if rewritten and rewritten.misspelling_of(name) else own)
+            if verdict.state == "unattempted":
+                meant = rewritten or next((r for r in later if r.misspelling_of(name)), None)
+                verdict = judge(meant) if meant else verdict
+        return verdict

@@ -2,9 +2,11 @@
 
 import hashlib
 import logging
+import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,15 +60,28 @@ def compile_into(programs: Path, text: str, tools: Toolchain) -> Path:
     with FileLock(programs / f"{key}.lock"):
         if not (programs / key).exists():
             toolchain.require_apple_tools()
-            print("Compiling this Stan program. It happens once, and takes about 20 seconds.")
             with tempfile.TemporaryDirectory(dir=programs) as scratch:
                 stan_file = Path(scratch, key, "program.stan")
                 stan_file.parent.mkdir()
                 # CmdStanPy reads it in the system's own encoding. Only comments and messages can
                 # hold anything but ASCII, and they get a "?" in its place.
                 stan_file.write_text(text, encoding="ascii", errors="replace")
-                done = tools.run(sys.executable, "-c", COMPILE, str(stan_file))
+                done = _showing_progress(tools, sys.executable, "-c", COMPILE, str(stan_file))
                 if done.returncode:
                     raise ToolchainError(f"CmdStan could not compile this.\n{done.stderr[-2000:]}")
                 stan_file.parent.rename(programs / key)  # whole or not at all
     return programs / key / "program.stan"
+
+
+def _showing_progress(tools: Toolchain, *command: str) -> subprocess.CompletedProcess[str]:
+    from tqdm import tqdm
+
+    look = {
+        "desc": "Compiling this Stan program (once, about 20 s)",
+        "bar_format": "{desc}: {elapsed}",
+    }
+    with ThreadPoolExecutor(1) as pool, tqdm(file=sys.stdout, **look) as progress:
+        running = pool.submit(tools.run, *command)
+        while not wait([running], timeout=1).done:
+            progress.update()
+    return running.result()

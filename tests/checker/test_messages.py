@@ -65,10 +65,10 @@ def test_an_unknown_name_gets_a_suggestion():
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("normal(10, 10)", "normal(10, 11)", "depends only on `mu`"),
+        ("normal(10, 10)", "normal(10, 11)", "The prior on `mu`, in line 25"),
         ("real<lower=0> sigma", "real<lower=0, upper=5> sigma", "rules out `sigma = 1e+06`"),
-        ("sigma", "tau", "should declare alpha, mu, sigma"),
-        ("vector[n] y", "vector[n] y; int N", "declares N as data"),
+        ("sigma", "tau", "should declare `alpha`, `mu` and `sigma`"),
+        ("vector[n] y", "vector[n] y; int N", "declares `N` as data"),
         ("y[i]", "y[i - 1]", "index 0 out of bounds"),
         ("normal(10, 10);", "normal(10, 10)", "Syntax error in line"),
         ("normal(10, 10)", "normal(10, -10)", "Scale parameter is -10"),

@@ -31,10 +31,10 @@ def check(exercise, answer):
         (
             "rate_program",
             PROGRAM.replace("rate", "mu").replace("genemud", "generated"),
-            "declare rate",
+            "declare `rate`",
         ),
-        ("rate_program", PROGRAM.replace("calls", "y"), "declares y as data"),
-        ("rate_program", PROGRAM.replace("minutes_between", "gap"), "not define minutes_between"),
+        ("rate_program", PROGRAM.replace("calls", "y"), "declares `y` as data"),
+        ("rate_program", PROGRAM.replace("minutes_between", "gap"), "not define `minutes_between`"),
         (
             "rate_program",
             "parameters { vector[2] rate; } generated quantities { real minutes_between; }",
@@ -78,4 +78,4 @@ def test_stan_names_are_checked_even_with_no_sample_data():
     text = "data { real y; } parameters { real<lower=y> a, b; tuple(real, real) c; }"
     exercise = StanProgram("p", reference=text, cases=lambda rng: [{"y": 8675309}])
     assert b"8675309" not in plain.dumps(withheld.outline(exercise, SEED))
-    assert "should declare a, b, c" in check(exercise, text.replace("a, b", "a")).in_full
+    assert "should declare `a`, `b` and `c`" in check(exercise, text.replace("a, b", "a")).in_full

@@ -4,9 +4,30 @@ import builtins
 import re
 from dataclasses import replace
 
+from autograde.checker.diagnosis.errors import in_plain_words
 from autograde.checker.forms import show
 from autograde.checker.observe import Case, Observation, Request
 from autograde.checker.verdict import Verdict, failed
+
+STOPPED = "Your code stopped with an error."
+ENDLESS = failed(
+    "Your code did not finish, and was stopped. Look for a loop whose condition never changes.",
+    mistake="endless",
+)
+FLAWS = {
+    "other_randomness": "The results have the right distribution, but they do not all come from "
+    "`rng`: the same generator gives different results. Draw from that argument, and not from "
+    "`np.random`, SciPy's default or another generator.",
+    "rng_unused": "The results have the right distribution, but your function never draws from its "
+    "argument `rng`, so whoever calls it cannot control the seed.",
+    "not_integers": "The values are right, but some counts are decimal numbers such as `3.0`. "
+    "They have to be integers, which is how Stan reads an `int`.",
+}
+FLAWED_CREDIT = 0.75
+
+
+def flawed(flaw: str) -> Verdict:
+    return replace(failed(FLAWS[flaw], mistake=flaw), credit=FLAWED_CREDIT)
 
 
 def arguments(case: Case) -> str:
@@ -29,17 +50,23 @@ def stopped(name: str, seen: Observation, request: Request) -> Verdict:
         return Verdict("unattempted", f"Replace {todo} with your answer, and run that cell.")
     case = request.cases[min(len(seen.outputs), len(request.cases) - 1)] if request.cases else {}
     if seen.stop == "signature":
-        return failed(f"This should be a function: `def {name}({', '.join(case)}):`.")
-    message, kind = "Your code stopped with an error.", kind_of(seen.error)
-    if seen.error == "NotImplementedError":
-        message = "Your code calls a function that is not written yet. Finish that one first."
-    elif kind == "NameError":
-        message += " Use the function's own arguments, and run the cells that define other names."
+        words = f"This should be a function: `def {name}({', '.join(case)}):`."
+        return failed(words, mistake="signature")
     details = {"Error": seen.error, "Your code": seen.line, "Called with": arguments(case)}
-    return replace(
-        failed(f"Your code stopped with {f'`{kind}`' if kind else 'an error'}.", message),
-        details={label: text for label, text in details.items() if text},
+    kind = kind_of(seen.error)
+    verdict = failed(
+        f"Your code stopped with {f'`{kind}`' if kind else 'an error'}.",
+        STOPPED,
     )
+    if seen.stop == "endless":
+        verdict, details["Error"] = ENDLESS, ""
+    elif seen.error == "NotImplementedError":
+        words = "Your code calls a function that is not written yet. Finish that one first."
+        verdict = failed(words, mistake="needs_another_answer")
+    elif cause := in_plain_words(seen.error):
+        verdict = replace(verdict.then(cause), mistake=cause.mistake)
+    details = {label: text for label, text in details.items() if text}
+    return replace(verdict, details=details, line=seen.row or None)
 
 
 def borrowed(name: str) -> Verdict:

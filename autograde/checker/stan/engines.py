@@ -76,10 +76,6 @@ class Compiled:
     def __init__(self, text: str, data: Mapping[str, Any]) -> None:
         self.model, self.data, self.said = stan.model(text), data, ""
 
-    @property
-    def parameters(self) -> list[str]:
-        return list(self.model.src_info()["parameters"])
-
     def log_density(self, point: Point) -> float | None:
         with _captured_log() as log:
             try:
@@ -111,6 +107,9 @@ class Compiled:
         except RuntimeError as error:
             raise StanError(str(error).rpartition("Exception: ")[2].splitlines()[0]) from None
         return {name: value for name, value in fit.stan_variables().items() if name in names}
+
+
+Engine = Interpreted | Compiled
 
 
 @contextmanager

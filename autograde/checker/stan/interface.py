@@ -1,14 +1,18 @@
 """The names and sizes in a Stan program, which can be checked without giving its model away."""
 
-import contextlib
-import re
+import difflib
 from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
 from typing import Any
 
+from autograde.checker.forms import listed
 from autograde.checker.observe import Case
 from autograde.checker.stan.engines import Interpreted
-from autograde.checker.stan.probes import require_parameters
-from course.stan.source import NeedsCompiler, StanError, declared, require_data, strip_comments
+from autograde.checker.stan.errors import unfit
+from autograde.checker.stan.statements import line_of
+from autograde.checker.verdict import Verdict, failed
+from course.stan.source import NeedsCompiler, StanError, declared
 
 
 def _sizes(text: str, data: Case) -> dict[str, int]:
@@ -16,8 +20,56 @@ def _sizes(text: str, data: Case) -> dict[str, int]:
     return dict(Counter(name.split("[")[0] for name in names))
 
 
+def _quoted(names: Collection[str]) -> str:
+    return listed([f"`{name}`" for name in names] or ["nothing"])
+
+
+def _guess(name: str, among: Collection[str]) -> str:
+    same_letters = [other for other in among if other.casefold() == name.casefold()]
+    for guess in same_letters:
+        return f" Stan tells capitals from small letters: did you mean `{guess}`?"
+    return "".join(f" Did you mean `{g}`?" for g in difflib.get_close_matches(name, among, 1))
+
+
+def misnamed(text: str, data: Collection[str], parameters: Collection[str]) -> Verdict | None:
+    """Whether a valid program declares other data or other parameters than the task's."""
+    own_data, own = declared(text, "data"), declared(text, "parameters")
+    if unknown := [name for name in own_data if name not in data]:
+        name, mistake = unknown[0], "unknown_data"
+        words = (
+            f"The program declares {_quoted(unknown)} as data, but the data are {_quoted(data)}."
+        )
+        if name in parameters:
+            words += f" `{name}` is unknown, so it belongs in the `parameters` block."
+        else:
+            words += _guess(name, [other for other in data if other not in own_data])
+    elif set(own) != set(parameters):
+        extra = [name for name in own if name not in parameters]
+        absent = [name for name in parameters if name not in own]
+        name, mistake = (extra or absent)[0], "other_parameters"
+        words = (
+            f"This is valid Stan, but the `parameters` block should declare {_quoted(parameters)}, "
+            f"and declares {_quoted(own)}."
+        )
+        if name in data:
+            words += f" `{name}` is known, so it belongs in the `data` block."
+        elif absent and extra and name.casefold() == absent[0].casefold():
+            words += _guess(name, absent)
+        elif absent and extra and not (absent[0] in name or line_of(absent[0], text)):
+            words += " If that is the same quantity, give it the task's name."
+        elif absent and extra:
+            words += (
+                f" It may well be the same model in other terms. The task wants {_quoted(absent)} "
+                "because a density belongs to the parameters as they are declared: declaring a "
+                "function of one in its place changes the density and any Jacobian that it needs."
+            )
+    else:
+        return None
+    return replace(failed(words, mistake=mistake), line=line_of(name, text))
+
+
 def of(reference: str, data_names: list[str], data: Case | None) -> dict[str, Any]:
-    """The arguments for `require`. Without `data`, sizes are not known."""
+    """The arguments for `fault`. Without `data`, sizes are not known."""
     return {
         "data_names": data_names,
         "parameters": declared(reference, "parameters"),
@@ -26,22 +78,25 @@ def of(reference: str, data_names: list[str], data: Case | None) -> dict[str, An
     }
 
 
-def require(
+def fault(
     text: str,
     data_names: list[str],
     parameters: list[str],
     data: Case | None,
     sizes: dict[str, int],
     quantities: list[str],
-) -> None:
-    require_data(text, data_names)
-    require_parameters(declared(text, "parameters"), parameters)
+) -> Verdict | None:
+    if verdict := misnamed(text, data_names, parameters):
+        return verdict
     for name in quantities:
-        if not re.search(rf"\b{name}\b", strip_comments(text)):
-            raise StanError(f"The program does not define {name}.")
-    with contextlib.suppress(NeedsCompiler):
-        for name, size in (_sizes(text, data) if data else {}).items():
-            if size != sizes.get(name, size):
-                raise StanError(
-                    f"The parameter {name} has size {size}, but should have size {sizes[name]}."
-                )
+        if not line_of(name, text):
+            return failed(f"The program does not define `{name}`.", mistake="quantity_missing")
+    try:
+        found = _sizes(text, data) if data else {}
+    except StanError as error:
+        return None if isinstance(error, NeedsCompiler) else unfit(str(error), text)
+    for name, size in found.items():
+        if size != sizes.get(name, size):
+            words = f"The parameter {name} has size {size}, but should have size {sizes[name]}."
+            return unfit(words, text)
+    return None

@@ -1,23 +1,22 @@
-"""A Stan program's behaviour at a fixed set of probes, and how two behaviours differ."""
+"""A Stan program's behaviour at a fixed set of probes, and how two densities differ."""
 
+import contextlib
+import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from autograde.checker.distributions import distance, spread
-from autograde.checker.forms import describe, show
+from autograde.checker.forms import show
 from autograde.checker.observe import Case
-from autograde.checker.stan.engines import Compiled, Interpreted, Point
+from autograde.checker.stan.engines import Engine, Interpreted, Point
 from autograde.checker.verdict import Verdict, failed
 from course.require import Array
-from course.stan.source import StanError
 
 DRAWS = 2000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Probes:
     """For each data set, a base point, then that point with each parameter moved, then others."""
 
@@ -30,14 +29,6 @@ class Probes:
     @property
     def parameters(self) -> list[str]:
         return list(self.points[0][0])
-
-
-@dataclass(frozen=True)
-class Behaviour:
-    allowed: list[bool]  # whether the declarations admit each extreme point
-    log_density: list[Array]  # at each data set's points
-    quantities: list[Point]  # draws at the base point of each data set
-    failure: str  # Stan's reason, if the density is not finite at the first point
 
 
 def make_probes(text: str, data: list[Case], quantities: Sequence[str], seed: int) -> Probes:
@@ -55,123 +46,100 @@ def make_probes(text: str, data: list[Case], quantities: Sequence[str], seed: in
 
 def _extremes(value: Array) -> Iterator[Array]:
     """Values that would break a lower bound, an upper bound, a simplex or an ordering."""
-    yield from (value - value.max() - 0.5, value + 1, value - 1e6, value + 1e6, value / 1000)
+    yield from (*_mirrored(value), value + 1, value - 1e6, value + 1e6, value / 1000)
+
+
+def _mirrored(value: Array) -> Iterator[Array]:
+    yield value - value.max() - 0.5
     if value.size > 1:
         yield np.flip(value)
 
 
-def require_parameters(declared: Sequence[str], wanted: Sequence[str]) -> None:
-    if set(declared) != set(wanted):
-        raise StanError(
-            f"The parameters block should declare {', '.join(wanted)}, "
-            f"but declares {', '.join(sorted(declared)) or 'nothing'}."
-        )
+class Behaviour:
+    """Each part is worked out when it is first asked for. Raises StanError if it cannot run."""
+
+    def __init__(
+        self, text: str, probes: Probes, stream: int, engine: type[Engine] = Interpreted
+    ) -> None:
+        self.text, self.probes, self.seed = text, probes, (probes.seed + stream) % 2**31
+        self.models = [engine(text, data) for data in probes.data]
+        self.log_density = densities(self.models, probes)
+        # Stan's reason, if the density is not finite at the first point.
+        is_finite = np.isfinite(self.log_density[0][0])
+        self.failure = "" if is_finite else self.models[0].failure(probes.points[0][0])
+
+    @functools.cached_property
+    def allowed(self) -> list[bool]:
+        """Whether the declarations admit each extreme point."""
+        return [self.models[0].log_density(point) is not None for _, point in self.probes.extremes]
+
+    @functools.cached_property
+    def quantities(self) -> list[Point]:
+        """Draws at the base point of each data set."""
+        pairs = zip(self.models, self.probes.points, strict=True)
+        return [self._draws(model, points[0], DRAWS) for model, points in pairs]
+
+    @functools.cached_property
+    def elsewhere(self) -> list[tuple[str, Point]]:
+        """A draw with each parameter negative, and with its elements in reverse order."""
+        return [
+            (f"{name} = {show(point[name])}", self._draws(self.models[0], point, 1))
+            for name, point in self.probes.extremes
+            if self._is_mirrored(name, point[name])
+        ]
+
+    def _is_mirrored(self, name: str, value: Array) -> bool:
+        base = np.asarray(self.probes.points[0][0][name])
+        return any(np.array_equal(value, other) for other in _mirrored(base))
+
+    def _draws(self, model: Engine, point: Point, count: int) -> Point:
+        density = model.log_density(point)
+        if not self.probes.quantities or density is None or not np.isfinite(density):
+            return {}
+        with contextlib.suppress(RuntimeError):  # the gradient is not finite here
+            return model.generate(point, self.probes.quantities, count, self.seed)
+        return {}
 
 
-def behaviour(
-    text: str, probes: Probes, engine: type[Interpreted | Compiled], stream: int
-) -> Behaviour:
-    models = [engine(text, data) for data in probes.data]
-    require_parameters(models[0].parameters, probes.parameters)
-    pairs = list(zip(models, probes.points, strict=True))
-    densities = [np.array([m.log_density(p) for p in points], dtype=float) for m, points in pairs]
-    draws = [
-        model.generate(points[0], probes.quantities, DRAWS, (probes.seed + stream) % 2**31)
-        for (model, points), density in zip(pairs, densities, strict=True)
-        if probes.quantities and np.isfinite(density[0])
-    ]
-    allowed = [models[0].log_density(point) is not None for _, point in probes.extremes]
-    failure = "" if np.isfinite(densities[0][0]) else models[0].failure(probes.points[0][0])
-    return Behaviour(allowed, densities, draws, failure)
+def densities(models: Sequence[Engine], probes: Probes) -> list[Array]:
+    pairs = zip(models, probes.points, strict=True)
+    return [np.array([m.log_density(p) for p in points], dtype=float) for m, points in pairs]
 
 
-def difference(yours: Behaviour, right: Behaviour, probes: Probes) -> Verdict | None:
-    """The first way in which they differ. Support comes first: it shifts the density too."""
+def differ(yours: list[Array], right: list[Array]) -> bool:
+    """Whether two log densities differ by more than a constant for each data set."""
+    for mine, theirs in zip(yours, right, strict=True):
+        gap = (mine - theirs) - (mine - theirs)[0]
+        moved = np.abs(gap) > 1e-7 + 1e-10 * np.abs(theirs)
+        if (moved | (~np.isfinite(mine) & np.isfinite(theirs))).any():
+            return True
+    return False
+
+
+def support_differences(yours: Behaviour, right: Behaviour) -> dict[str, Verdict]:
+    """For each parameter whose declaration admits other values than it should."""
+    found: dict[str, Verdict] = {}
+    if yours.failure and not any(yours.allowed[i] for i in np.flatnonzero(right.allowed)):
+        words = "Your `parameters` block rules out ordinary values. A bound is too tight."
+        name = next((n for n in right.probes.parameters if n in yours.failure.split()), "")
+        return {name: failed(words, mistake="bound_too_tight")}
     for (name, point), mine, theirs in zip(
-        probes.extremes, yours.allowed, right.allowed, strict=True
+        right.probes.extremes, yours.allowed, right.allowed, strict=True
     ):
-        if mine and not theirs:
+        if mine == theirs or name in found:
+            continue
+        if mine:
             words = (
                 f"Your declaration of `{name}` allows {{}}, and should not. Add the bound or "
                 "constraint in the `parameters` block."
             )
-            return failed(
-                words.format("impossible values"), words.format(f"the value `{show(point[name])}`")
+            example = words.format(f"the value `{show(point[name])}`")
+            found[name] = failed(words.format("impossible values"), example, "bound_missing")
+        else:
+            words = (
+                f"Your declaration of `{name}` rules out {{}}. A bound or constraint is too tight."
             )
-        if theirs and not mine:
-            what = "ordinary values" if yours.failure else f"`{name} = {show(point[name])}`"
-            words = "Your `parameters` block rules out {}. A bound or constraint is too tight."
-            return failed(words.format("values that the model allows"), words.format(what))
-    return _density_difference(yours, right, probes) or _quantity_difference(yours, right, probes)
-
-
-def _density_difference(yours: Behaviour, right: Behaviour, probes: Probes) -> Verdict | None:
-    moved = []
-    for mine, theirs in zip(yours.log_density, right.log_density, strict=True):
-        if (~np.isfinite(mine) & np.isfinite(theirs)).any():
-            return failed(
-                "Your model cannot be evaluated at ordinary parameter values. Look for a "
-                "distribution given an argument out of range, such as a negative scale, for a "
-                "variable used before it is assigned, and for a bound that is too tight."
-            )
-        gap = (mine - theirs) - (mine - theirs)[0]
-        moved.append(np.abs(gap) > 1e-7 + 1e-10 * np.abs(theirs))
-    if not np.any(moved):
-        return None
-    alone = np.any(moved, axis=0)[1 : 1 + len(probes.parameters)]
-    names = [f"`{name}`" for name, off in zip(probes.parameters, alone, strict=True) if off]
-    message = "Your log density differs from the model's by more than a constant."
-    if 0 < len(names) < len(probes.parameters):
-        return failed(
-            f"{message} The difference depends only on {' and '.join(names)}, so look at the "
-            "statements that involve no other parameter: a prior that is missing, doubled or "
-            "given the wrong numbers, or a missing Jacobian."
-        )
-    return failed(f"{message} Compare the likelihood and each prior with the task, term by term.")
-
-
-def _quantity_difference(yours: Behaviour, right: Behaviour, probes: Probes) -> Verdict | None:
-    for mine, theirs in zip(yours.quantities, right.quantities, strict=False):
-        for name in probes.quantities:
-            if name not in mine or name not in theirs:
-                if (name in mine) == (name in theirs):
-                    continue
-                return failed(f"The model is right, but the program does not define `{name}`.")
-            if problem := _draws_difference(mine[name], theirs[name]):
-                words = f"The model is right, but `{name}` "
-                return failed(words + "is not.", words + problem)
-    return None
-
-
-def _draws_difference(mine: Any, theirs: Any) -> str | None:
-    if mine.shape != theirs.shape:
-        got, wanted = (describe(np.asarray(draws[0])) for draws in (mine, theirs))
-        return f"holds {got}, and should hold {wanted}."
-    if np.isnan(mine).any() and not np.isnan(theirs).any():
-        return "is NaN: part of it is never assigned, or a function's argument is out of range."
-    fixed, should_be_fixed = (np.allclose(d, d[0], 1e-7, 1e-9, True) for d in (mine, theirs))
-    if fixed != should_be_fixed:
-        if fixed:
-            return "is the same every time for given parameters. It should be drawn with an `_rng`."
-        return "is random, but should be a fixed function of the parameters and the data."
-    if fixed:
-        if np.allclose(mine[0], theirs[0], 1e-6, 1e-9, True):
-            return None
-        return (
-            f"is `{show(np.asarray(mine[0]))}` where it should be `{show(np.asarray(theirs[0]))}`."
-        )
-    features = zip(
-        *(_features(draws.reshape(len(draws), -1)) for draws in (mine, theirs)), strict=True
-    )
-    for (label, a), (_, b) in features:
-        if distance(a, b) > 1:
-            return f"has the wrong distribution: {label} has {spread(a)} (expected {spread(b)})."
-    return None
-
-
-def _features(draws: Array) -> Iterator[tuple[str, Array]]:
-    yield "its first value" if draws.shape[1] > 1 else "it", draws[:, 0]
-    if draws.shape[1] > 1:
-        yield "its last value", draws[:, -1]
-        yield "the average of its values", draws.mean(axis=1)
-        yield "the spread of its values", draws.std(axis=1)
+            example = words.format(f"`{name} = {show(point[name])}`")
+            gist = words.format("values that the model allows")
+            found[name] = failed(gist, example, "bound_too_tight")
+    return found

@@ -8,18 +8,29 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from autograde.checker.credit import Part, share
 from autograde.checker.diagnosis.stops import borrowed
-from autograde.checker.exercise import Exercise
+from autograde.checker.exercise import Exercise, Mistake
 from autograde.checker.forms import describe
 from autograde.checker.observe import Case
-from autograde.checker.stan.engines import Compiled, Interpreted
-from autograde.checker.stan.probes import Behaviour, Probes, behaviour, difference, make_probes
+from autograde.checker.stan.engines import Compiled
+from autograde.checker.stan.errors import unfit, unreadable
+from autograde.checker.stan.faults import (
+    Faults,
+    alike,
+    faults,
+    faults_of_one_that_stops,
+    model_faults,
+)
+from autograde.checker.stan.interface import misnamed
+from autograde.checker.stan.probes import Behaviour, Probes, make_probes
+from autograde.checker.stan.statements import Statement, setting
+from autograde.checker.stan.terms import terms
 from autograde.checker.verdict import Verdict, failed
 from course.stan.source import NeedsCompiler, StanError, is_shipped, parse, strip_comments, text_of
 from course.stan.toolchain import ToolchainError
 
 STUB = "// YOUR CODE HERE"
-UNFIT = failed("This is valid Stan, but it does not fit the task.")
 
 
 def program_in(cell_body: str) -> str:
@@ -39,14 +50,15 @@ class StanProgram(Exercise):
     cases: Callable[[np.random.Generator], Iterable[Case]]
     quantities: Sequence[str] = ()  # the generated quantities and transformed parameters to judge
     also: Sequence[str | dict[str, str]] = ()  # other right programs, written as mistakes are
+    stub: str = ""  # what students start from; filled in when it is loaded
 
     runs_source: ClassVar[bool] = True
 
-    def with_solution(self, cell: str) -> Self:
+    def with_solution(self, cell: str, stub: str) -> Self:
         magic, _, body = cell.lstrip().partition("\n")
         if self.reference or not magic.startswith("%%stan"):
-            return self
-        return replace(self, reference=program_in(body))
+            return replace(self, stub=stub)
+        return replace(self, reference=program_in(body), stub=stub)
 
     def right_answers(self) -> list[str | dict[str, str]]:
         return [self.reference, *self.also]
@@ -80,30 +92,80 @@ class StanProgram(Exercise):
         (text,) = outputs
         if verdict := invalid(self.id, text):
             return verdict
-        probes = _probes(self, seed)
+        right = self.behaviour(seed)
+        if verdict := misnamed(text, right.probes.data[0], right.probes.parameters):
+            return self._unfit(verdict, verdict.message, seed)
         try:
-            yours = _behaviour(text, probes, stream=1)
+            yours = self.run(text, seed)
+            found = faults(yours, right)
         except ToolchainError as error:
             return Verdict("unjudged", f"This program needs CmdStan to be checked. {error}")
         except StanError as error:
-            said = str(error)
-            return self.diagnose(
-                lambda mistake: _known(self, self.answer(mistake.wrong), seed) == said,
-                UNFIT,
-                details={"Problem": said},
-            )
+            verdict = unfit(str(error), text)
+            if verdict.mistake == "index_out_of_range":
+                found = faults_of_one_that_stops(text, right)
+                place = found.verdict()
+                line, credit = place.line if place else None, self._credit(found) if place else 0
+                verdict = replace(verdict.then(place), line=line, credit=credit)
+            return self._unfit(verdict, str(error), seed)
 
-        def matches(program: str) -> bool:
-            known = _known(self, program, seed)
-            return isinstance(known, Behaviour) and _alike(yours, known, probes)
+        def known(written: str | dict[str, str]) -> Behaviour | None:
+            other = _known(self, self.answer(written), seed)
+            return other if isinstance(other, Behaviour) and alike(yours, other) else None
 
+        def matches(mistake: Mistake) -> bool:
+            # A wrong prior can have the density of a wrong Jacobian.
+            other = known(mistake.wrong)
+            blamed = {v.mistake for v in model_faults(other, right).terms.values()} if other else ()
+            mine = {verdict.mistake for verdict in found.terms.values()}
+            return bool(other) and {*blamed, *mine} != {"wrong_prior", "wrong_jacobian"}
+
+        if (problem := found.verdict()) and not any(map(known, self.also)):
+            credit = self._credit(found)
+            details = {"Stan says": yours.failure} if yours.failure else {}
+            return self.diagnose(matches, replace(problem, credit=credit), details=details)
+        return borrowed("course.stan.program") if is_shipped(text) else None
+
+    def behaviour(self, seed: int) -> Behaviour:
         right = _known(self, text_of(self.reference), seed)
         assert isinstance(right, Behaviour)  # or it would be unsound
-        problem = difference(yours, right, probes)
-        if problem and not any(matches(self.answer(other)) for other in self.also):
-            details = {"Stan says": yours.failure} if yours.failure else {}
-            return self.diagnose(lambda m: matches(self.answer(m.wrong)), problem, details=details)
-        return borrowed("course.stan.program") if is_shipped(text) else None
+        return right
+
+    def fits(self, text: str, seed: int) -> bool:
+        """Whether it is a valid program with the task's names."""
+        probes = _probes(self, seed)
+        return not (invalid(self.id, text) or misnamed(text, probes.data[0], probes.parameters))
+
+    def needs_compiler(self, text: str, seed: int) -> bool:
+        """Whether it is one that stanli cannot run."""
+        try:
+            if self.fits(text, seed):
+                _interpreted(text, _probes(self, seed))
+        except StanError as error:
+            return isinstance(error, NeedsCompiler)
+        return False
+
+    def run(self, text: str, seed: int) -> Behaviour:
+        try:
+            return _interpreted(text, _probes(self, seed))
+        except NeedsCompiler:
+            return Behaviour(text, _probes(self, seed), 1, Compiled)
+
+    def _unfit(self, verdict: Verdict, said: str, seed: int) -> Verdict:
+        return self.diagnose(lambda m: _known(self, self.answer(m.wrong), seed) == said, verdict)
+
+    def _credit(self, found: Faults) -> float:
+        weights = dict.fromkeys(self._given(), 0.0) | dict(self.weights)
+        return share(found.right_parts(list(self.quantities)), weights)
+
+    def _given(self) -> list[Part]:
+        """The parts that the students' copy holds already, which earn nothing."""
+        text, stub = text_of(self.reference), "".join(strip_comments(self.stub).split())
+        parts: dict[Part, list[Statement]] = {"priors": [], "likelihood": []}
+        for term in terms(text, text):
+            parts["likelihood" if term.is_likelihood else "priors"] += term.theirs
+        parts |= {name: setting(name, text) for name in self.quantities}
+        return [p for p in parts if all("".join(s.text.split()) in stub for s in parts[p])]
 
 
 def invalid(name: str, text: Any) -> Verdict | None:
@@ -119,7 +181,7 @@ def invalid(name: str, text: Any) -> Verdict | None:
     try:
         parse(text)
     except StanError as error:
-        return replace(failed("This is not valid Stan yet."), details={"Stan says": str(error)})
+        return unreadable(str(error))
     return None
 
 
@@ -132,18 +194,11 @@ def _is_blank(text: str) -> bool:
     return not code.strip() or 0 < untouched == code.count("\0")
 
 
-def _alike(a: Behaviour, b: Behaviour, probes: Probes) -> bool:
-    causes = {re.match(r"(\w+: \w+ \w+)?", one.failure)[0] for one in (a, b)}  # type: ignore[index]
-    return (
-        len(causes) == 1 and difference(a, b, probes) is None and difference(b, a, probes) is None
-    )
-
-
-def _behaviour(text: str, probes: Probes, stream: int) -> Behaviour:
-    try:
-        return behaviour(text, probes, Interpreted, stream)
-    except NeedsCompiler:
-        return behaviour(text, probes, Compiled, stream)
+@functools.lru_cache(maxsize=4)
+def _interpreted(text: str, probes: Probes) -> Behaviour:
+    yours = Behaviour(text, probes, stream=1)
+    _ = yours.quantities  # now, since stanli may turn out not to manage them
+    return yours
 
 
 @functools.lru_cache(maxsize=16)
@@ -155,7 +210,10 @@ def _probes(exercise: StanProgram, seed: int) -> Probes:
 @functools.lru_cache(maxsize=64)
 def _known(exercise: StanProgram, text: str, seed: int) -> Behaviour | str:
     """The behaviour of the reference or of a mistake, or the error that it gives."""
+    probes = _probes(exercise, seed)
     try:
-        return behaviour(text, _probes(exercise, seed), Interpreted, stream=0)
+        if verdict := misnamed(text, probes.data[0], probes.parameters):
+            return verdict.message
+        return Behaviour(text, probes, stream=0)
     except StanError as error:
         return str(error)

@@ -1,0 +1,120 @@
+"""Everything that is wrong with a Stan program that runs, and which of its parts are right."""
+
+import functools
+import re
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from autograde.checker.credit import Part
+from autograde.checker.stan import quantities, terms
+from autograde.checker.stan import statements as stan
+from autograde.checker.stan.probes import Behaviour, differ, support_differences
+from autograde.checker.stan.terms import Term
+from autograde.checker.verdict import Verdict, failed
+from course.stan.source import StanError
+
+CANNOT_EVALUATE = failed(
+    "Your model cannot be evaluated at ordinary parameter values. Look for a distribution given "
+    "an argument out of range, such as a negative scale, for a variable used before it is "
+    "assigned, and for a bound that is too tight."
+)
+OTHER_DENSITY = failed(
+    "Your log density differs from the model's by more than a constant. Compare the likelihood "
+    "and each prior with the task, term by term."
+)
+
+
+@dataclass
+class Faults:
+    bounds: list[Verdict] = field(default_factory=list)
+    terms: dict[Term, Verdict] = field(default_factory=dict)
+    unplaced: list[Verdict] = field(default_factory=list)  # a density wrong in no one term
+    quantities: dict[str, Verdict] = field(default_factory=dict)
+
+    @property
+    def of_the_model(self) -> list[Verdict]:
+        return [*self.bounds, *self.terms.values(), *self.unplaced]
+
+    def verdict(self) -> Verdict | None:
+        found = [*self.of_the_model, *self.quantities.values()]
+        if not found:
+            return None
+        said = found if self.of_the_model else [failed("The model is right."), *found]
+        line = next((verdict.line for verdict in found if verdict.line), None)
+        return replace(functools.reduce(Verdict.then, said), mistake=found[0].mistake, line=line)
+
+    def right_parts(self, names: list[str]) -> dict[Part, bool]:
+        wrong = {"likelihood" if term.is_likelihood else "priors" for term in self.terms}
+        wrong.update(self.quantities, ["priors"] if self.bounds else [])
+        wrong.update(["priors", "likelihood"] if self.unplaced else [])
+        return {part: part not in wrong for part in ("priors", "likelihood", *names)}
+
+
+def model_faults(yours: Behaviour, right: Behaviour) -> Faults:
+    faults = Faults(
+        [
+            replace(verdict, line=stan.line_of(name, yours.text))
+            for name, verdict in support_differences(yours, right).items()
+        ]
+    )
+    if faults.bounds or differ(yours.log_density, right.log_density):
+        faults.terms = terms.wrong_terms(yours.text, right.text, right.probes)
+        if not (faults.bounds or faults.terms):
+            faults.unplaced = [CANNOT_EVALUATE if yours.failure else OTHER_DENSITY]
+    return faults
+
+
+def faults(yours: Behaviour, right: Behaviour) -> Faults:
+    return _with_quantities(model_faults(yours, right), yours.text, yours, right)
+
+
+def faults_of_one_that_stops(text: str, right: Behaviour) -> Faults:
+    """Each part is run alone, so that a bad index costs only the part that holds it."""
+    model = [statement for statement in stan.statements(text) if statement.adds_density]
+    try:
+        found = model_faults(Behaviour(stan.reduced(text, model, text), right.probes, 1), right)
+    except StanError:
+        found = Faults(terms=terms.wrong_terms(text, right.text, right.probes))
+    return _with_quantities(found, text, None, right)
+
+
+def _with_quantities(found: Faults, text: str, yours: Behaviour | None, right: Behaviour) -> Faults:
+    for name in right.probes.quantities:
+        if verdict := _quantity_fault(name, text, yours, right):
+            shared = stan.behind([name], text) & stan.behind([name], right.text)
+            if earlier := shared.intersection(found.quantities):
+                verdict = failed(f"`{name}` is computed from `{min(earlier)}`.")
+            found.quantities[name] = replace(verdict, line=stan.line_of(name, text))
+    return found
+
+
+def _quantity_fault(
+    name: str, text: str, yours: Behaviour | None, right: Behaviour
+) -> Verdict | None:
+    """One statement that fails leaves the whole block without values, as does a failing model."""
+    if yours and any(not np.isnan(draws.get(name, np.nan)).any() for draws in yours.quantities):
+        return quantities.difference(name, yours, right)
+    if [s.block for s in stan.setting(name, text)][-1:] == ["model"]:
+        words = f"`{name}` is declared in the `model` block, whose variables are not reported."
+        return failed(words, mistake="quantity_missing")
+    alone = stan.reduced(text, stan.setting(name, text), right.text)
+    try:
+        return quantities.difference(name, Behaviour(alone, right.probes, stream=1), right)
+    except StanError:
+        return failed(f"`{name}` cannot be computed.", mistake="wrong_quantity")
+
+
+def alike(a: Behaviour, b: Behaviour) -> bool:
+    causes = {re.match(r"(\w+: \w+ \w+)?", one.failure)[0] for one in (a, b)}  # type: ignore[index]
+    return (
+        len(causes) == 1
+        and a.allowed == b.allowed
+        and not differ(a.log_density, b.log_density)
+        and not differ(b.log_density, a.log_density)
+        and not any(
+            quantities.difference(name, *pair)
+            for name in a.probes.quantities
+            for pair in ((a, b), (b, a))
+        )
+    )

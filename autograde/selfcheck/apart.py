@@ -1,0 +1,158 @@
+"""Running a student's code in a process of its own, which can be stopped and leaves no trace."""
+
+import _thread
+import builtins
+import contextlib
+import gc
+import math
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NoReturn, TypeVar
+
+import cloudpickle
+import psutil
+
+from autograde.checker.observe import Overrun, quiet
+from autograde.selfcheck import undo
+
+MEMORY_MB = 1000  # beyond what the kernel holds already
+FORKS = sys.platform == "linux"  # Windows cannot, and macOS's libraries do not survive it
+T = TypeVar("T")
+
+_deadline = math.inf  # on the child's processor clock
+_spares: list["subprocess.Popen[bytes]"] = []
+
+
+class Lost(Exception):
+    """The process gave no result. The text says why, as in "used too much memory"."""
+
+    def __init__(self, why: str, ran_away: bool = True) -> None:
+        super().__init__(why)
+        self.ran_away = ran_away
+
+
+def apart(work: Callable[[], T], seconds: float) -> T:
+    """Its result. `seconds` are of processor time, so that a busy machine changes nothing."""
+    with tempfile.TemporaryDirectory(prefix="bayes-check-") as name:
+        folder = Path(name)
+        child = psutil.Process(_fork(work, folder) if FORKS else _spawn(work, folder))
+        try:
+            _watch(child, seconds)
+        finally:
+            _end(child)
+            undo.restore(folder)
+        if not (folder / "result").exists():
+            raise Lost("made Python crash or exit", ran_away=False)
+        result: T | RuntimeError = pickle.loads((folder / "result").read_bytes())
+    if isinstance(result, RuntimeError):
+        raise result
+    return result
+
+
+@contextlib.contextmanager
+def within(seconds: float) -> Iterator[None]:
+    """In the child: raise Overrun in Python code that takes longer than this."""
+    global _deadline
+    _deadline = time.process_time() + seconds
+    try:
+        yield
+    finally:
+        _deadline = math.inf
+
+
+def _watch(child: psutil.Process, seconds: float) -> None:
+    began, room = time.monotonic(), psutil.Process().memory_info().rss + MEMORY_MB * 2**20
+    while True:
+        with contextlib.suppress(psutil.TimeoutExpired):
+            child.wait(0.05)
+            return
+        with contextlib.suppress(psutil.NoSuchProcess):
+            family = [child, *child.children(recursive=True)]
+            if sum(process.memory_info().rss for process in family) > room:
+                raise Lost(f"used more than {MEMORY_MB:,} MB of memory")
+            used = sum(sum(process.cpu_times()[:2]) for process in family)
+            if used > seconds or time.monotonic() - began > 4 * seconds:
+                raise Lost("did not finish")
+
+
+def _end(child: psutil.Process) -> None:
+    with contextlib.suppress(psutil.NoSuchProcess):
+        for process in [*child.children(recursive=True), child] if child.is_running() else ():
+            process.kill()
+        child.wait()
+
+
+def _fork(work: Callable[[], object], folder: Path) -> int:
+    with warnings.catch_warnings(action="ignore"):  # of threads, none of which the child needs
+        return os.fork() or _serve(work, folder)
+
+
+def _spawn(work: Callable[[], object], folder: Path) -> int:
+    """Two processes are kept waiting, with their imports done: a wrong answer needs both."""
+    command = [sys.executable, "-P", "-c", f"import {__name__} as a; a.wait_for_work()"]
+    while len(_spares) < 3:
+        _spares.append(subprocess.Popen(command, stdin=subprocess.PIPE))
+    spare = _spares.pop(0)
+    assert spare.stdin
+    with spare.stdin:
+        pickle.dump((sys.path, Path.cwd(), folder, cloudpickle.dumps(work)), spare.stdin)
+    return spare.pid
+
+
+def wait_for_work() -> None:
+    import scipy.stats  # noqa: F401
+
+    import autograde.selfcheck.judging  # noqa: F401
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # an interrupt is for the kernel to act on
+    with contextlib.suppress(EOFError):
+        sys.path, here, folder, work = pickle.load(sys.stdin.buffer)
+        os.chdir(here)
+        _serve(lambda: pickle.loads(work)(), folder)
+
+
+def _serve(work: Callable[[], object], folder: Path) -> NoReturn:
+    try:
+        signal.signal(signal.SIGINT, _on_signal)
+        threading.Thread(target=_keep_time, args=(psutil.Process().parent(),), daemon=True).start()
+        gc.freeze()  # or the collector would copy every page that the kernel shares with it
+        builtins.input = _no_input
+        undo.record(folder)
+        try:
+            with quiet():
+                result = work()
+        except Exception:
+            result = RuntimeError(traceback.format_exc())
+        (folder / "result").write_bytes(pickle.dumps(result))
+    finally:
+        os._exit(0)
+
+
+def _keep_time(parent: psutil.Process) -> None:
+    while parent.is_running():
+        for _ in range(50):
+            time.sleep(0.01)
+            if time.process_time() > _deadline:
+                _thread.interrupt_main()
+    os._exit(1)
+
+
+def _on_signal(*_: object) -> None:
+    global _deadline
+    if time.process_time() > _deadline:
+        _deadline += 0.1  # time to unwind, before code that catches everything hears it again
+        raise Overrun
+
+
+def _no_input(prompt: object = "") -> NoReturn:
+    raise EOFError("input() has no one to ask during a check")

@@ -1,0 +1,119 @@
+"""Guesses that come from a worked answer: one of its values, put into the student's code.
+
+If a graft makes the answer pass, the rest of the student's code is right, however they wrote it.
+"""
+
+import ast
+from collections.abc import Iterator
+
+import numpy as np
+
+from autograde.selfcheck.dependence import behind, from_the_notebook
+from autograde.selfcheck.donors import Donor, Donors
+from autograde.selfcheck.program import Fingerprint, Program, Trace
+from autograde.selfcheck.source import Edit, symbol
+
+INVERSE = {"+": "-", "-": "+", "*": "/", "/": "*"}
+ON_THE_OTHER_SCALE = {"+": ("*", "np.exp({})"), "*": ("+", "np.log({})")}
+LACKS = {
+    "+": "a term is missing from {}: nothing adds ",
+    "-": "a term is missing from {}: nothing subtracts ",
+    "*": "a factor is missing from {}: it is never multiplied by ",
+    "/": "a divisor is missing from {}: it is never divided by ",
+}
+
+
+class Grafts:
+    def __init__(self, donors: Donors, program: Program, trace: Trace) -> None:
+        self.donors, self.program, self.source, self.trace = donors, program, program.source, trace
+        self.reached = set(trace.prints.values())
+        # The student's calculations that give a value which the worked answer passes through.
+        self.innocent = [
+            node
+            for node, key in trace.prints.items()
+            if key in donors.by_value and not isinstance(node, ast.Name | ast.Constant)
+        ]
+        self._cleared = [self.source.span(node) for node in self.innocent]
+
+    def is_cleared(self, start: int, end: int) -> bool:
+        """Whether this text is a part of a calculation that comes out right."""
+        return any(a <= start and end <= b and end - start < b - a for a, b in self._cleared)
+
+    def earlier_answers(self) -> Iterator[Edit]:
+        declared, namespace = self.donors.trials.declared.exercises, self.program.namespace
+        own = {*self.source.feeds, *self.source.arguments, self.program.name}
+        for name in sorted(self.program.reads & declared.keys() & namespace.keys() - own):
+            if not declared[name].check(namespace[name]).passed:
+                uses = [n for n in self.source.nodes if isinstance(n, ast.Name) and n.id == name]
+                changes = tuple((self.source.span(n), f"_right({name!r})") for n in uses)
+                words = "{} is your answer to another exercise, and the fault is there"
+                yield Edit("needs_another_answer", -9, words, changes[0][0], changes)
+
+    def for_numbers(self, known: set[str]) -> Iterator[Edit]:
+        """In place of a fixed number, or of a variable that a right answer does not read."""
+        is_function = bool(self.donors.case)
+        foreign = from_the_notebook(self.source, self.program.namespace)
+        for own, key in self.trace.prints.items():
+            if isinstance(own, ast.Constant) and own.value not in (0, 1, 2):
+                mistake, cost = "fixed_number", 7.0 if is_function else 8.0
+                words = "{} is a fixed number" if is_function else "{} is not the right number"
+            elif isinstance(own, ast.Name) and own.id in foreign - (
+                set() if is_function else known
+            ):
+                mistake, cost = "notebook_variable", 4.5
+                words = "{} is a variable from elsewhere in the notebook"
+            else:
+                continue
+            for other, donor in self.donors.by_value.items():
+                if other != key and (other[0] == 1) == (key[0] == 1):
+                    said = f"{words}. That place needs {self.donors.what(donor, 'another value')}"
+                    yield self.source.swap(own, donor.code, mistake, cost, said)
+
+    def missing_terms(self) -> Iterator[Edit]:
+        """Each operand of the worked answer that the student's code never combines with another."""
+        offered = set()
+        for result, sign, rest, donor in self.donors.operations():
+            for own, key in self.trace.prints.items() if result not in self.reached else ():
+                fits = key == rest and not self._has_a_rival(own, sign)
+                is_whole = symbol(self.source.parents[own]) not in (sign, INVERSE[sign])
+                is_rare = any(isinstance(node, ast.Constant) for node in (own, donor.node))
+                if (fits or (is_whole and not is_rare)) and (own, sign, donor.code) not in offered:
+                    offered.add((own, sign, donor.code))
+                    yield from self._joined(own, sign, donor, 3.5 if fits else 8)
+
+    def _has_a_rival(self, own: ast.expr, sign: str) -> bool:
+        """Whether it is already combined with something, which may be a try at the operand."""
+        parent = self.source.parents[own]
+        if not isinstance(parent, ast.BinOp) or symbol(parent) not in (sign, INVERSE[sign]):
+            return False
+        other = parent.left if own is parent.right else parent.right
+        return self.trace.prints.get(other) not in self.donors.by_value
+
+    def _joined(self, own: ast.expr, sign: str, donor: Donor, cost: float) -> Iterator[Edit]:
+        ways = [(sign, "{}", 0)]
+        if np.isscalar(donor.value):
+            ways.append((INVERSE[sign], "{}", 2))
+        elif sign in ON_THE_OTHER_SCALE:
+            ways.append((*ON_THE_OTHER_SCALE[sign], 1))
+        for way, form, more in ways:
+            new = f"{self.source.atom(own)} {way} {form.format(donor.code)}"
+            words = LACKS[way] + self.donors.what(donor, "a constant")
+            yield self.source.swap(own, new, "missing_term", cost + more, words)
+
+    def replacements(self) -> Iterator[tuple[Edit, ast.expr, Donor]]:
+        """Each value of the worked answer in place of each of the student's. They have no words."""
+        for own, key in self.trace.prints.items():
+            if self.trace.times[own] > 1 or self.is_cleared(*self.source.span(own)):
+                continue
+            if isinstance(own, ast.Name) and len(self.source.feeds.get(own.id, [])) == 1:
+                continue  # what it was set to is tried
+            size = np.log2(len(behind(self.source, own)))
+            for other, donor in self.donors.by_value.items():
+                if other != key and self._may_stand_for(own, key, other):
+                    cost = 5 + size + 3 * (other[0] != key[0]) + 2 * (other in self.reached)
+                    yield self.source.swap(own, donor.code, "wrong_part", cost, ""), own, donor
+
+    def _may_stand_for(self, own: ast.expr, key: Fingerprint, other: Fingerprint) -> bool:
+        """To put an array for a given number, or the reverse, only hides the code around it."""
+        is_given = isinstance(own, ast.Constant) or getattr(own, "id", "") in self.source.arguments
+        return not (is_given and (key[0] == 1) != (other[0] == 1))

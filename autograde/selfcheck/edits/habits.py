@@ -1,0 +1,112 @@
+"""Guesses at the slips that belong to statistics: intervals, random draws and averages."""
+
+import ast
+import itertools
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import numpy as np
+
+from autograde.selfcheck.dependence import DRAWN
+from autograde.selfcheck.source import Edit, Source, callee, subject
+
+
+def edits(source: Source, held: dict[ast.expr, Any], known: Collection[float]) -> Iterator[Edit]:
+    """`known` are the numbers in a right answer."""
+    yield from _tails(source, known)
+    yield from _plug_in(source)
+    for node in source.values:
+        match node:
+            case ast.Call() if DRAWN.search(source.of(node.func)):
+                yield from _draws(source, node, held)
+            case ast.Call() if callee(node) in ("argmax", "argmin", "searchsorted"):
+                words = "{} is a position in an array, where the value at that position is needed"
+                for name in (*source.arguments, *source.feeds):
+                    new = f"{name}[{source.of(node)}]"
+                    yield source.swap(node, new, "position_or_value", 5.5, words)
+            case ast.Compare(_, _, [ast.BinOp(left, ast.BitAnd() | ast.BitOr(), right), _]):
+                (start, end), (a, b) = source.span(node), source.between(left, right)
+                new = f"({source.text[start:a]}){source.text[a:b]}({source.text[b:end]})"
+                words = "each comparison in {} needs brackets: `&` and `|` bind more tightly"
+                yield source.swap(node, new, "conditions_without_brackets", 0, words)
+            case ast.Subscript(_, ast.Compare() as condition):
+                words = (
+                    "{} picks out the values that meet the condition. A probability is the share "
+                    "that meets it, and not their average or total"
+                )
+                yield source.swap(node, source.of(condition), "values_for_share", 4, words)
+            case ast.BinOp(left, ast.Add(), right):
+                new = f"np.sqrt({source.atom(left)}**2 + {source.atom(right)}**2)"
+                words = "{} adds standard deviations. It is variances that add"
+                yield source.swap(node, new, "sds_added", 7, words)
+
+
+def _tails(source: Source, known: Collection[float]) -> Iterator[Edit]:
+    fixed = [
+        n for n in source.values if isinstance(n, ast.Constant) and type(n.value) in (int, float)
+    ]
+    tails = {
+        0.05,
+        *(p for p in known if 0 < p < 0.5),
+        *((1 - p) / 2 for p in known if 0.5 <= p < 1),
+    }
+    for low, high in itertools.combinations(sorted(fixed, key=source.span), 2):
+        a, b = (float(source.of(node)) for node in (low, high))
+        whole = round(a + b, 9)
+        for tail in (
+            sorted(tails) if whole in (1, 100) and 0 < a < b and a / whole not in known else ()
+        ):
+            ends = ((source.span(low), tail * whole), (source.span(high), (1 - tail) * whole))
+            words = (
+                f"the quantiles {{}} and `{source.of(high)}` enclose {(b - a) / whole:.0%}, which "
+                "is not the interval that the task asks for"
+            )
+            changes = tuple((span, f"{level:.6g}") for span, level in ends)
+            yield Edit("interval_mass", 1 + (tail != 0.05), words, source.span(low), changes)
+
+
+def _plug_in(source: Source) -> Iterator[Edit]:
+    """Averaging the draws first, where each should have gone through the calculation."""
+    means = [
+        n for n in source.values if isinstance(n, ast.Call) and callee(n) in ("mean", "median")
+    ]
+    pairs = [(mean, subject(mean)) for mean in means]
+    early = tuple(
+        (source.span(mean), f"({source.of(draws)})")
+        for mean, draws in pairs
+        if draws and not isinstance(draws, ast.Compare)
+    )
+    results = [n.value for n in source.nodes if isinstance(n, ast.Return) and n.value]
+    results = results or [n.value for n in source.body if isinstance(n, ast.Assign)]
+    words = (
+        "{} averages the draws before the calculation, which throws their uncertainty away. A "
+        "function of an average is not the average of the function"
+    )
+    for start, end in map(source.span, results[-1:] if early else ()):
+        averaged = ((start, start), "np.mean("), ((end, end), ")")
+        yield Edit("plug_in", 5.5, words, early[0][0], early)
+        yield Edit("plug_in", 4, words, early[0][0], (*early, *averaged))
+
+
+def _draws(source: Source, call: ast.Call, held: dict[ast.expr, Any]) -> Iterator[Edit]:
+    place = _, end = source.span(call)
+    if np.isscalar(held.get(call)):
+        words = "{} draws a single number, which every element then shares. Each needs its own draw"
+        for name in source.arguments:
+            size = f"{', ' if call.args or call.keywords else ''}size=np.shape({name}))"
+            yield Edit("one_draw_for_all", 3, words, place, (((end - 1, end), size),))
+    variable = source.assigned.get(call)
+    uses = sorted((n for n in source.values if getattr(n, "id", 0) == variable), key=source.span)
+    for use in uses[1:]:
+        words = "{} uses the same random numbers again, where independent ones are needed"
+        yield source.swap(use, source.of(call), "draw_reused", 5, words)
+    if callee(call) == "normal" and len(call.args) == 1:
+        at = source.span(call.args[0])[0]
+        words = "{} takes its first argument as the mean, and not as the standard deviation"
+        yield Edit("taken_as_loc", 2, words, place, (((at, at), "0, "),))
+    parent = source.parents[call]
+    for centre in call.args[:1] if callee(call) == "normal" else ():
+        words = "{} adds random scatter that is no part of the quantity asked for"
+        yield source.swap(
+            call, source.of(centre), "extra_noise", 3 + isinstance(parent, ast.Return), words
+        )

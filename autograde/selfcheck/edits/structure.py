@@ -1,0 +1,159 @@
+"""Guesses at a wrong variable or a misplaced statement."""
+
+import ast
+import builtins
+import difflib
+import itertools
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from autograde.assignment.names import names
+from autograde.selfcheck.dependence import from_the_notebook, is_data
+from autograde.selfcheck.program import IMPORTED
+from autograde.selfcheck.source import Edit, Source, callee, symbol
+
+LOOPS = (ast.For, ast.While, ast.If)
+FROM_ARRAYS = ("len({})", "np.shape({})[-1]", "{0}[1] - {0}[0]")
+
+
+def variables(
+    source: Source, held: dict[ast.expr, Any], namespace: dict[str, Any], known: Collection[str]
+) -> Iterator[Edit]:
+    """`known` are the names that a right answer reads."""
+    own = [*source.arguments, *source.feeds]
+    read = {node.id for node in source.values if isinstance(node, ast.Name)}
+    borrowed = from_the_notebook(source, namespace)
+    is_function = any(isinstance(node, ast.FunctionDef) for node in source.body[-1:])
+    outside = [] if is_function else sorted(n for n in namespace if is_data(namespace[n]))
+    values = {n: namespace[n] for n in outside} | {getattr(n, "id", ""): held[n] for n in held}
+    pool = list(dict.fromkeys([*own, *outside]))
+
+    def cost(node: ast.expr, name: str) -> float:
+        unlike = node in held and name in values and _kind(held[node]) != _kind(values[name])
+        is_idle = name not in read and (name in own or name not in known)
+        return 7 + 2 * unlike - 3 * is_idle
+
+    for node in source.values:
+        if isinstance(node, ast.Name) and node.id in (*pool, *borrowed):
+            mistake, words, less = "wrong_variable", "{} is not the variable that belongs there", 0
+            if node.id in borrowed and is_function:
+                mistake, less = "notebook_variable", 3
+                words = "{} is one of the notebook's variables. The function must use its own"
+            elif node.id in borrowed and node.id not in known:
+                mistake, less = "notebook_variable", 2
+                words = "{} is a variable from elsewhere in the notebook, and not the one needed"
+            for name in pool:
+                price = cost(node, name) - less
+                is_array = less and _kind(values.get(name, ())) and not _kind(held.get(node))
+                for form in ("{}", *(FROM_ARRAYS if is_array else ())):
+                    more = -2 * (form != "{}" and name in values) + (form != "{}")
+                    edit = source.swap(node, form.format(name), mistake, price + more, words)
+                    yield _in_context(source, edit, node)
+        elif isinstance(node, ast.Constant) and type(node.value) in (int, float):
+            words = "{} is a fixed number, where the value has to come from the "
+            words += "function's arguments" if is_function else "data"
+            for name in pool:
+                price = cost(node, name) + (node.value in (0, 1, 2)) + 2 * (not is_function)
+                for form in ("{}", *(FROM_ARRAYS if _kind(values.get(name, ())) else ())):
+                    more = form != "{}"
+                    yield source.swap(node, form.format(name), "fixed_number", price + more, words)
+        if node in held and not symbol(source.parents[node]):
+            yield from _left_out(source, node, [n for n in own if n not in read], read & {*own})
+    yield from _unknown(source, pool, namespace)
+    for a, b in itertools.combinations([name for name in pool if name in read][:8], 2):
+        places = [n for n in source.values if isinstance(n, ast.Name) and n.id in (a, b)]
+        changes = tuple((source.span(n), b if n.id == a else a) for n in places)
+        words = f"`{a}` and `{b}` have changed places"
+        yield Edit("variables_swapped", 6, words, min(changes)[0], changes)
+
+
+def _kind(value: Any) -> int:
+    return value.ndim if isinstance(value, np.ndarray) else isinstance(value, list | tuple)
+
+
+def _in_context(source: Source, edit: Edit, node: ast.Name) -> Edit:
+    """A name alone does not say which of its uses is meant."""
+    parent = source.parents[node]
+    if not isinstance(parent, ast.expr) or isinstance(parent, ast.Attribute):
+        return edit
+    words = edit.words.replace("{}", f"`{node.id}` in {{}}")
+    return replace(edit, words=words, place=source.span(parent))
+
+
+def _left_out(source: Source, node: ast.expr, idle: list[str], used: set[str]) -> Iterator[Edit]:
+    for name in (*idle, *(sorted(used) if isinstance(node, ast.BinOp) else ())):
+        for sign in "+-*/":
+            kind = "term" if sign in "+-" else "factor"
+            words = f"{{}} lacks a {kind}: `{name}` has been left out of it"
+            new = f"{source.atom(node)} {sign} {name}"
+            yield source.swap(node, new, "missing_term", 7.5 if name in idle else 9, words)
+
+
+def _unknown(source: Source, pool: list[str], namespace: dict[str, Any]) -> Iterator[Edit]:
+    defined = {*pool, *namespace, *dir(builtins), *names(source.text).defines}
+    for node in source.nodes:
+        if not isinstance(node, ast.Name) or node.id in defined:
+            continue
+        if node.id in IMPORTED:
+            words = "{} has not been imported"
+            yield source.swap(node, f"_imported({node.id!r})", "import_missing", 0, words)
+        guesses = difflib.get_close_matches(node.id, [*pool, *namespace], 2)
+        for rank, name in enumerate(dict.fromkeys([*guesses, f"np.{node.id}", *pool])):
+            words = "{} is not defined" + (f". Did you mean `{name}`?" if name in guesses else "")
+            yield source.swap(node, name, "unknown_name", 1 + rank / 2, words)
+
+
+def statements(source: Source) -> Iterator[Edit]:
+    for node in source.nodes:
+        if not isinstance(node, ast.stmt):
+            continue
+        place = source.span(node)
+        match node:
+            case ast.AugAssign(target, _, value):
+                words = "{} builds on the old value, which it should replace"
+                yield Edit("accumulates", 7, words, place, ((source.between(target, value), "="),))
+            case ast.Assign([ast.Name() as target], value) if _in_loop(source, node):
+                words = (
+                    "{} replaces the value on each pass of the loop, so only the last one counts"
+                )
+                for new in ("+=", "*="):
+                    yield Edit(
+                        "overwritten", 5, words, place, ((source.between(target, value), new),)
+                    )
+            case ast.Expr(value) if isinstance(source.parents[node], ast.FunctionDef):
+                result = [value, *getattr(value, "args", [])][-1 if callee(value) == "print" else 0]
+                words = "{} does not hand its result back: a function needs a `return`"
+                yield Edit(
+                    "no_return", 3, words, place, ((place, f"return ({source.of(result)})"),)
+                )
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Break | ast.Continue):
+            yield Edit("extra_statement", 6.5, "{} should not be there", place, ((place, "pass"),))
+        if isinstance(node, LOOPS):
+            yield from _indentation(source, node)
+    powers = [n for n in source.nodes if isinstance(getattr(n, "op", None), ast.BitXor)]
+    if carets := [source.between(n.left, n.right) for n in powers if isinstance(n, ast.BinOp)]:
+        words = "`^` is not a power in Python: it combines the bits of whole numbers"
+        yield Edit("caret_for_power", 0, words, carets[0], tuple((at, "**") for at in carets))
+
+
+def _in_loop(source: Source, node: ast.AST) -> bool:
+    return any(isinstance(outer, ast.For | ast.While) for outer in source.above(node))
+
+
+def _indentation(source: Source, block: ast.For | ast.While | ast.If) -> Iterator[Edit]:
+    def moved(node: ast.stmt, column: int, words: str) -> Iterator[Edit]:
+        start = source.span(node)[0]
+        margin = start - node.col_offset, start
+        if source.text[slice(*margin)].isspace() or not node.col_offset:
+            yield Edit("indentation", 4, words, source.span(node), ((margin, " " * column),))
+
+    kind = "`if`" if isinstance(block, ast.If) else "loop"
+    last = (block.orelse or block.body)[-1]
+    yield from moved(last, block.col_offset, f"{{}} is inside the {kind}, and should not be")
+    siblings = getattr(source.parents[block], "body", [])
+    for before, after in itertools.pairwise(siblings):
+        if before is block:
+            yield from moved(after, last.col_offset, f"{{}} belongs inside the {kind} above it")

@@ -1,0 +1,165 @@
+"""Guesses at a value that lacks a last step, or that is indexed or named wrongly."""
+
+import ast
+import difflib
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from autograde.selfcheck.edits.calls import LOG_SCALE
+from autograde.selfcheck.program import as_numbers
+from autograde.selfcheck.source import REDUCTIONS, Edit, Source, callee, symbol
+
+INVERTED = "{} is one over what belongs there, as when a rate is given for a scale"
+# What may have been left undone to a value: its name, cost, the code and the words.
+UNDONE = [
+    ("log_missing", 6, "np.log({})", "{} is on the plain scale, where its log belongs"),
+    ("exp_missing", 6, "np.exp({})", "{} is still on the log scale"),
+    ("root_missing", 6, "np.sqrt({})", "{} lacks a square root"),
+    ("square_missing", 6, "{}**2", "{} lacks a square"),
+    ("inverted", 6.5, "1/{}", INVERTED),
+    ("sign", 6.5, "-{}", "{} has the wrong sign"),
+    ("complement", 6.5, "1-{}", "{} is the complement of what belongs there"),
+    ("off_by_one", 7.5, "{}+1", "{} is off by one"),
+    ("off_by_one", 7.5, "{}-1", "{} is off by one"),
+    ("factor_of_two", 8, "{}/2", "{} is twice what it should be"),
+    ("factor_of_two", 8, "{}*2", "{} is half what it should be"),
+    ("sign", 9, "abs({})", "{} can be negative, where only its size matters"),
+    (
+        "link_missing",
+        9,
+        "_imported('special').expit({})",
+        "{} is on the log-odds scale, not a probability",
+    ),
+]
+UNDONE_TO_ARRAYS = [
+    (
+        "sum_missing",
+        6,
+        "np.sum({})",
+        "{} holds a value for each element, and they are not added up",
+    ),
+    ("mean_missing", 6, "np.mean({})", "{} holds many values, and they are not averaged"),
+    ("product_missing", 8, "np.prod({})", "{} holds a value for each element, never combined"),
+    ("not_normalised", 7, "{0}/np.sum({0})", "{} is not normalised: it does not add up to 1"),
+    ("reversed", 7.5, "{}[::-1]", "{} is in reverse order"),
+    ("unsorted", 9, "np.sort({})", "{} is not sorted"),
+    (
+        "underflow",
+        8,
+        "{0}-np.max({0})",
+        "{} is not shifted first, so its `exp` under- or overflows",
+    ),
+]
+BY_DIMENSIONS = {
+    1: [("not_a_column", 6, "{}[:, None]", "{} runs along the wrong axis for what it meets")],
+    2: [("transposed", 6, "{}.T", "{} has its rows and columns the wrong way round")],
+}
+# Where the code does the opposite, taking that away is the better account.
+UNDOES = {
+    "log_missing": "exp",
+    "exp_missing": "log",
+    "square_missing": "sqrt",
+    "not_normalised": "/",
+}
+
+
+def edits(source: Source, held: dict[ast.expr, Any]) -> Iterator[Edit]:
+    """`held` is what each expression gave."""
+    for node in source.values:
+        yield from _undone(source, node, held)
+        if isinstance(node, ast.Subscript):
+            yield from _indices(source, node)
+        elif isinstance(node, ast.Attribute):
+            yield from _attributes(source, node)
+    for dotted in source.nodes:
+        if isinstance(dotted, ast.Attribute) and dotted.value in held:
+            yield from _misspelt(source, dotted, held[dotted.value])
+
+
+def _undone(source: Source, node: ast.expr, held: dict[ast.expr, Any]) -> Iterator[Edit]:
+    value = held.get(node, np.zeros(2))  # the code may have stopped before it got here
+    numbers = as_numbers(value)
+    size, is_share = (
+        (0, False) if numbers is None else (numbers.size, np.all(abs(numbers - 0.5) <= 0.51))
+    )
+    if isinstance(value, list | tuple | range):
+        words = "{} is a plain list, where an array is needed"
+        yield source.swap(node, f"np.array({source.of(node)})", "list_as_array", 6, words)
+    elif numbers is None:
+        return
+    if isinstance(value, float):
+        words = "{} is a decimal number, where a whole one is needed"
+        yield source.swap(node, f"round({source.of(node)})", "fraction_for_count", 9, words)
+    dimensions = getattr(value, "ndim", isinstance(value, list))
+    guesses = [
+        *UNDONE,
+        *(UNDONE_TO_ARRAYS if dimensions else ()),
+        *BY_DIMENSIONS.get(dimensions, ()),
+    ]
+    in_position = any(
+        isinstance(outer, ast.Slice) or callee(outer) in ("range", "arange", "linspace")
+        for outer in itertools.islice(source.above(node), 1)
+    )
+    for mistake, cost, code, words in guesses:
+        is_huge = mistake == "not_a_column" and size > 3000  # against another such array
+        if (
+            is_huge
+            or (mistake == "complement" and not is_share)
+            or UNDOES.get(mistake) == (callee(node) or symbol(node))
+        ):
+            continue
+        likelier = 3 if in_position and mistake == "off_by_one" else 0
+        rarer = 3 * isinstance(node, ast.Constant) + 2 * (node not in held)
+        yield source.swap(
+            node, code.format(source.atom(node)), mistake, cost - likelier + rarer, words
+        )
+
+
+def _indices(source: Source, node: ast.Subscript) -> Iterator[Edit]:
+    index, place = node.slice, source.span(node)
+    words = "{} picks out only part of the array, where all of it is needed"
+    yield source.swap(node, source.of(node.value), "part_for_whole", 6, words)
+    axes = index.elts if isinstance(index, ast.Tuple) else [index]
+    words = "{} indexes the wrong axis: its rows and columns are the wrong way round"
+    first, second = source.of(axes[0]), source.of(axes[1]) if len(axes) > 1 else ":"
+    rest = "".join(f", {source.of(axis)}" for axis in axes[2:])
+    yield Edit("wrong_axis", 4.5, words, place, ((source.span(index), f"{second}, {first}{rest}"),))
+    for axis in axes:
+        if isinstance(axis, ast.Slice) and not axis.step and bool(axis.lower) != bool(axis.upper):
+            limit = source.of(axis.lower or axis.upper or axis)
+            change = ((source.span(axis), f":{limit}" if axis.lower else f"{limit}:"),)
+            words = "{} keeps the part that it should drop"
+            yield Edit("wrong_side", 4, words, place, change)
+        elif source.of(axis) in ("0", "-1"):
+            change = ((source.span(axis), "-1" if source.of(axis) == "0" else "0"),)
+            yield Edit("wrong_end", 5, "{} takes the wrong end", place, change)
+
+
+def _attributes(source: Source, node: ast.Attribute) -> Iterator[Edit]:
+    if node.attr in REDUCTIONS:
+        words = "{} names a method, but does not call it"
+        yield source.swap(node, f"{source.of(node)}()", "call_brackets_missing", 2, words)
+    elif node.attr in ("pdf", "logpdf"):
+        other = "pdf" if node.attr == "logpdf" else "logpdf"
+        yield source.swap(node, f"{source.of(node.value)}.{other}", "log_scale", 3, LOG_SCALE)
+    elif node.attr == "T":
+        words = "{} is transposed, and should not be"
+        yield source.swap(node, source.of(node.value), "transposed", 4, words)
+    elif node.attr == "size":
+        words = "{} counts every value, which is not the count that is needed"
+        for axis in (0, -1):
+            yield source.swap(
+                node, f"{source.of(node.value)}.shape[{axis}]", "wrong_count", 5, words
+            )
+
+
+def _misspelt(source: Source, node: ast.Attribute, owner: Any) -> Iterator[Edit]:
+    if not hasattr(owner, node.attr):
+        end = source.span(node)[1]
+        for name in difflib.get_close_matches(node.attr, dir(owner)):
+            words = f"{{}} does not exist. Did you mean `{name}`?"
+            change = (end - len(node.attr), end), name
+            yield Edit("unknown_attribute", 1, words, source.span(node), (change,))

@@ -1,0 +1,177 @@
+"""What can be seen in a wrong Python answer without mending it."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from autograde.checker import Sampler, Step
+from autograde.checker.distributions import distance
+from autograde.checker.forms import listed
+from autograde.checker.observe import Case, call
+from autograde.checker.verdict import Verdict, failed
+from autograde.selfcheck.dependence import (
+    CONSTANT,
+    behind,
+    families,
+    from_the_notebook,
+    named,
+    nudged,
+    residue,
+)
+from autograde.selfcheck.program import CRASHED, FAILURES, as_numbers, fingerprint, is_fit
+from autograde.selfcheck.search import Start
+from autograde.selfcheck.source import Source, callee, quoted
+from autograde.selfcheck.trials import TRACE_SECONDS
+
+
+def facts(start: Start, whole: Source) -> list[Verdict]:
+    """`whole` is the cell, with the statements that the answer does not depend on."""
+    if start.trace.result is CRASHED:
+        return []
+    found = [*_idle_arguments(start), *_idle_results(start, whole), *_lost_numbers(start)]
+    found = found or [*_residue(start)] or [*_other_family(start, whole)]
+    return [*found, *_last_right_step(start, whole)]
+
+
+def _at(node: ast.expr | ast.stmt, words: str, mistake: str | None = None) -> Verdict:
+    return replace(failed(words, mistake=mistake), line=node.lineno)
+
+
+def _results(start: Start, case: Case) -> tuple[Any, Any]:
+    """The student's and the reference's."""
+    try:
+        right = call(start.trials.exercise.right_answers()[0], case)
+    except FAILURES:  # it does not take such a case
+        right = CRASHED
+    return start.program.run([], case, 1, TRACE_SECONDS), right
+
+
+def _idle_arguments(start: Start) -> Iterator[Verdict]:
+    """Those that the reference's result follows, and that the student's code never reads."""
+    case, program = start.donors.case, start.program
+    expected = from_the_notebook(Source(start.trials.solution), program.namespace)
+    for function in program.source.body:
+        if not (isinstance(function, ast.FunctionDef) and function.name == program.name):
+            continue
+        changed, usual, idle = nudged(case), fingerprint(_results(start, case)[1]), []
+        for argument, key in zip(function.args.args, case, strict=False):
+            uses = [n for n in ast.walk(function) if getattr(n, "id", "") == argument.arg]
+            first = min(uses, key=lambda n: (n.lineno, isinstance(n.ctx, ast.Store)), default=None)  # type: ignore[attr-defined]
+            is_read = isinstance(getattr(first, "ctx", None), ast.Load)
+            if not is_read and (
+                key not in changed or fingerprint(_results(start, changed[key])[1]) != usual
+            ):
+                idle.append(argument.arg)
+        if idle := [name for name in idle if name != "rng"]:
+            words = (
+                f"Your function never uses its argument{'s' if len(idle) > 1 else ''} {named(idle)}"
+            )
+            if borrowed := from_the_notebook(program.source, program.namespace):
+                words += f", and reads {named(borrowed)} from the notebook"
+            yield _at(function, f"{words}.", "argument_unused")
+        elif borrowed := from_the_notebook(program.source, program.namespace) - expected:
+            use = next(n for n in program.source.values if getattr(n, "id", "") in borrowed)
+            words = (
+                f"Your function reads {named(borrowed)} from the notebook, whatever it is given."
+            )
+            yield _at(use, f"{words} Work from its own arguments.", "notebook_variable")
+
+
+def _idle_results(start: Start, whole: Source) -> Iterator[Verdict]:
+    """A variable that the cell computes and drops, while it reads another of the same kind."""
+    namespace = start.program.namespace
+    for answer in whole.feeds.get(start.program.name, [])[-1:]:
+        read = {n.id: n for n in behind(whole, answer) if isinstance(n, ast.Name)}
+        foreign = from_the_notebook(whole, namespace) & read.keys()
+        foreign -= from_the_notebook(Source(start.trials.solution), namespace)
+        for name in (whole.feeds.keys() & namespace.keys()) - {*read, start.program.name}:
+            if is_fit(namespace[name]) and foreign:
+                words = (
+                    f"Your cell computes `{name}`, but the answer does not use it. It is computed "
+                    f"from {named(foreign)}, from elsewhere in the notebook."
+                )
+                yield _at(read[min(foreign)], words, "notebook_variable")
+
+
+def _residue(start: Start) -> Iterator[Verdict]:
+    def pair(case: Case) -> tuple[Any, Any]:
+        worked = start.trials.worked  # the reference may tidy its arguments first
+        yours, right = _results(start, case)
+        return yours, worked.run([], case, 1, TRACE_SECONDS) if worked else right
+
+    if words := residue(pair, start.donors.case):
+        yield failed(
+            f"Your result is {words}.", mistake="constant_off" if CONSTANT in words else None
+        )
+
+
+def _other_family(start: Start, whole: Source) -> Iterator[Verdict]:
+    right = Source(start.trials.solution)
+    used, wanted = families(whole, whole.tree), families(right, right.tree)
+    if isinstance(start.trials.exercise, Sampler) and used - wanted and wanted - used:
+        words = f"The task does not ask for the {listed(sorted(used - wanted))} distribution."
+        yield failed(words, mistake="wrong_distribution")
+
+
+def _lost_numbers(start: Start) -> Iterator[Verdict]:
+    """Where a result that is not finite first went wrong."""
+    result, source = as_numbers(start.trace.result), start.program.source
+    if result is None or np.isfinite(result).all():
+        return
+    for node, value in start.trace.held.items():
+        numbers, code = as_numbers(value), quoted(source.of(node))
+        if numbers is None or not isinstance(node, ast.Call | ast.BinOp) or not numbers.size:
+            continue
+        if callee(node) in ("exp", "prod") and not numbers.any():
+            words = "is so small that the computer holds it as 0. Stay on the log scale for longer."
+            yield _at(node, f"In line {node.lineno}, {code} {words}", "underflow")
+            return
+        if np.isnan(numbers).any() or (numbers == np.inf).any() or np.isinf(numbers).all():
+            kind = "NaN" if np.isnan(numbers).any() else "infinite"
+            words = f"It first happens in line {node.lineno}, where {code} is {kind}."
+            yield _at(node, words, "overflow" if callee(node) == "exp" else None)
+            return
+
+
+def _last_right_step(start: Start, whole: Source) -> Iterator[Verdict]:
+    trials, namespace = start.trials, start.program.namespace
+    assigned = start.program.source.assigned
+    # The student's values, each with what to call it and its line: variables first.
+    values = [(assigned[n], n.lineno, v) for n, v in start.trace.held.items() if n in assigned]
+    if not start.donors.case:
+        values += [(n, feeds[-1].lineno, namespace.get(n)) for n, feeds in whole.feeds.items()]
+    values += [(start.program.source.of(n), n.lineno, v) for n, v in start.trace.held.items()]
+    for position, step in reversed(list(enumerate(trials.steps))):
+        wanted = np.asarray(trials.step(position, trials.probe), dtype=float)
+        for code, line, value in values:
+            if (got := as_numbers(value)) is not None and is_step(got, wanted, step):
+                words = (
+                    f"The last step that is right is {step.name}: {quoted(code)}, in line {line}."
+                )
+                more = " The fault is in what you do with it."
+                for following in trials.steps[position + 1 : position + 2]:
+                    more = f" The next is {following.name}, and nothing in your cell is that."
+                uses = (n.lineno for n in whole.values if getattr(n, "id", "") == code)
+                at = min((use for use in uses if use > line), default=line)
+                yield replace(failed(words + more), line=at)
+                return
+    for step in trials.steps[:1]:
+        yield failed(f"The first step is {step.name}, and nothing in your cell is that.")
+
+
+def is_step(got: np.ndarray, wanted: np.ndarray, step: Step) -> bool:
+    if step.up_to == "chance":
+        return got.size >= 200 and distance(got.ravel(), wanted.ravel()) <= 1
+    for a in (got, got.T) if got.size == wanted.size else ():
+        a, b = a.ravel(), wanted.ravel()
+        peak = np.argmax(b)
+        if step.up_to == "constant":
+            a, b = np.exp(a - a[peak]), np.exp(b - b[peak])
+        elif step.up_to == "factor":
+            a, b = a / a[peak], b / b[peak]
+        if np.allclose(a, b, rtol=0.005, atol=1e-6 * np.abs(b[np.isfinite(b)]).max(initial=0)):
+            return True
+    return False

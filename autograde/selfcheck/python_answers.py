@@ -1,0 +1,161 @@
+"""What a wrong Python answer's own text shows about it."""
+
+import ast
+import re
+import time
+from dataclasses import dataclass, replace
+from typing import Any
+
+from autograde.assignment.declarations import Declared
+from autograde.checker import Value
+from autograde.checker.compare import gaps
+from autograde.checker.diagnosis.results import WRONG_VALUE, impossible, malformed
+from autograde.checker.diagnosis.stops import STOPPED
+from autograde.checker.observe import Observation
+from autograde.checker.values import NEARLY
+from autograde.checker.verdict import Verdict, failed
+from autograde.selfcheck.cell import Run
+from autograde.selfcheck.facts import facts
+from autograde.selfcheck.program import Program, essential
+from autograde.selfcheck.search import Repair, Search
+from autograde.selfcheck.source import Source, mending, quoted, told
+from autograde.selfcheck.trials import CERTAIN, Trials
+
+SLOW = 0.08  # seconds for the cell itself, above which it is not run again whole
+CAUSES = ("argument_unused", "notebook_variable", "underflow")  # facts that a graft does not tell
+STALE = failed(
+    "Your cell gives the right answer when it is run now, so a variable has changed since it last "
+    "ran. Run it again.",
+    mistake="not_run_again",
+)
+
+
+@dataclass(frozen=True)
+class Answer:
+    run: Run
+    namespace: dict[str, Any]  # the variables that its cell reads, and those that it sets
+    seen: Observation
+
+
+def examine(
+    declared: Declared, name: str, answer: Answer, verdict: Verdict, seconds: float
+) -> Verdict:
+    deadline, exercise = time.process_time() + seconds, declared.exercises[name]
+    run, namespace, seen = answer.run, answer.namespace, answer.seen
+    is_slow = run.seconds > SLOW and not run.failure
+    before = namespace if is_slow else namespace | run.before
+    trials = Trials(declared, exercise, before, seen.outputs, run.seconds > SLOW)
+    code = essential(run.code, exercise.id, namespace if is_slow else None)
+    search = Search(trials, Program(code, exercise.id, before))
+    if isinstance(exercise, Value) and trials.accepts(search.root.trace.result, trials.probe):
+        return verdict if seen.stop else STALE
+    if exercise.declares(verdict.mistake):
+        repair = search.repair(deadline)
+        if repair is None:
+            return verdict
+        mended = _said(repair, run.code, trials)
+        if not _refutes(repair, verdict, trials, seen):
+            return replace(verdict, line=mended.line, edit=mended.edit)
+        return replace(verdict, **_finding(mended))
+    if isinstance(exercise, Value) and seen.outputs:
+        fact = impossible(exercise.id, seen.outputs[0], trials.expected[0], namespace)
+        verdict = verdict.then(fact if fact and fact.message not in verdict.notes else None)
+    found = facts(search.root, Source(run.code))
+    if repair := search.repair(deadline):
+        mended = _said(repair, run.code, trials)
+        if any(edit.mistake in ("wrong_part", "") for edit, _ in repair.edits):
+            found = [mended, *(f for f in found if not mended.mistake or f.mistake in CAUSES)]
+        else:
+            found = [mended]
+        if seen.stop:
+            is_said = verdict.mistake in (mended.mistake, "unknown_name")
+            found.insert(0, failed(" ".join([STOPPED, *([] if is_said else verdict.notes)])))
+        else:
+            found += map(failed, verdict.notes)
+        return replace(verdict, **_finding(*found))
+    rest = verdict.message.removeprefix(WRONG_VALUE.message).strip()
+    if found and rest != verdict.message:
+        return replace(verdict, **_finding(*found, failed(rest)))
+    return replace(verdict, **_finding(verdict, *found))
+
+
+def _finding(*said: Verdict) -> dict[str, Any]:
+    """Their words in order, and the first mistake, line and edit among them."""
+    firsts = {
+        key: next(filter(None, (getattr(one, key) for one in said)), getattr(WRONG_VALUE, key))
+        for key in ("mistake", "line", "edit")
+    }
+    return {"message": " ".join(one.message for one in said).strip(), **firsts}
+
+
+def _refutes(repair: Repair, verdict: Verdict, trials: Trials, seen: Observation) -> bool:
+    """Whether a value was near a known mistake's by chance, since a slip explains it exactly."""
+    exercise = trials.exercise
+    if not isinstance(exercise, Value) or repair.evidence < CERTAIN:
+        return False
+    known = zip(exercise.mistakes, exercise.mistaken(0, 0), strict=True)
+    is_loose = all(
+        malformed(seen.outputs[0], wrong) or gaps(seen.outputs[0], wrong).max(initial=0) > NEARLY
+        for mistake, wrong in known
+        if mistake.name == verdict.mistake
+    )
+    return is_loose and not any(edit.is_graft for edit, _ in repair.edits)
+
+
+def _said(repair: Repair, code: str, trials: Trials) -> Verdict:
+    places = sorted(
+        ((program.source.line_at(edit.place[0]), edit, program) for edit, program in repair.edits),
+        key=lambda place: place[0],
+    )
+    sentences = [told(edit, program.source, code) for _, edit, program in places]
+    if len(sentences) == 2:
+        sentences.insert(0, "Two changes are needed.")
+    verdict = failed(" ".join(sentences), mistake=places[0][1].mistake or None)
+    return replace(verdict, line=places[0][0], edit=_hint(repair, trials))
+
+
+def _hint(repair: Repair, trials: Trials) -> str:
+    """The lines that change, as they would then be."""
+    before, after = repair.edits[0][1].source, Source(_spelt_out(repair.text, trials))
+    old = {(s.lineno, s.col_offset, _head(s)) for s in before.nodes if isinstance(s, ast.stmt)}
+    lines = []
+    for new in sorted((s for s in after.nodes if isinstance(s, ast.stmt)), key=lambda s: s.lineno):
+        if (new.lineno, new.col_offset, _head(new)) in old:
+            continue
+        if any((line, head) == (new.lineno, _head(new)) for line, _, head in old):
+            lines.append(f"indent line {new.lineno} by {new.col_offset} spaces")
+        elif isinstance(new, ast.Pass):
+            lines.append(f"delete line {new.lineno}")
+        else:
+            lines.append(f"change line {new.lineno} to {quoted(_head(new), longest=300)}")
+    return mending(lines)
+
+
+def _head(node: ast.stmt) -> str:
+    return ast.unparse(node).partition("\n")[0]
+
+
+def _spelt_out(text: str, trials: Trials) -> str:
+    """With the worked answer's code for each of its values, in terms of the task's own names."""
+
+    def code(node: ast.expr, depth: int = 0) -> str:
+        assert trials.worked
+        source = trials.worked.source
+
+        def inlined(name: re.Match[str]) -> str:
+            values = source.feeds.get(name[0], [])
+            is_plain = len(values) == 1 and values[0] in source.assigned and depth < 5
+            return f"({code(values[0], depth + 1)})" if is_plain else name[0]
+
+        return re.sub(r"(?<![\w.'\"])[A-Za-z_]\w*(?![\w=])", inlined, ast.unparse(node))
+
+    def spelt(graft: re.Match[str]) -> str:
+        key = ast.literal_eval(graft[1])
+        if isinstance(key, str):
+            return key
+        if key < 0:
+            return re.sub(r"\W+", "_", trials.steps[~key].name)
+        assert trials.worked
+        return f"({code(trials.worked.source.nodes[key])})"
+
+    return re.sub(r"_imported\('(\w+)'\)", r"\1", re.sub(r"_right\((.*?)\)", spelt, text))
