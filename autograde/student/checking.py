@@ -38,7 +38,7 @@ class Checks:
         self._began = time.process_time()
 
     def _after(self, result: ExecutionResult | None) -> None:
-        if result and self.runs and self.runs[-1].source == result.info.raw_cell:
+        if result and result.info and self.runs and self.runs[-1].source == result.info.raw_cell:
             error = result.error_before_exec or result.error_in_exec
             failure = stopped_by(error, []) if error else None
             seconds = time.process_time() - self._began
