@@ -14,6 +14,7 @@ from autograde.checker import (
     Mistake,
     Sampler,
     StanProgram,
+    Step,
     Value,
 )
 from course.goal import Goal
@@ -77,6 +78,10 @@ EXERCISES = [
     Value(
         "mean_rate",
         reference=lambda: (2 + CALLS.sum()) / (1 + HOURS.sum()),
+        steps=[  # a check says which is the last of these that the student got right
+            Step("the posterior's shape", lambda: 2 + CALLS.sum()),
+            Step("the posterior's rate", lambda: 1 + HOURS.sum()),
+        ],
         hints=["The mean of Gamma(a, b) is a / b."],
         mistakes=[
             Mistake(

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from autograde.checker import Case, Choice, Function, Mistake, Value
+from autograde.checker import Case, Choice, Function, Mistake, Step, Value
 from course import bayes
 
 LESSON = True
@@ -45,6 +45,10 @@ EXERCISES = [
         "six_in_four_rolls",
         reference=lambda: 1 - (1 - SIX) ** ROLLS,
         other_answers=[six_in_four_rolls__other, six_in_four_rolls__typed],
+        steps=[
+            Step("the probability that one roll is not a six", lambda: 1 - SIX),
+            Step("the probability of no six at all", lambda: (1 - SIX) ** ROLLS),
+        ],
         hints=[
             "The opposite event is easier. What is the probability of no six at all?",
             "One roll misses with probability 5/6, and independent probabilities multiply.",
@@ -86,6 +90,7 @@ EXERCISES = [
         shortcuts=[bayes.update],
         cases=weight_lists,
         other_answers=[weights_to_probabilities__other, weights_to_probabilities__in_place],
+        steps=[Step("the total of the weights", lambda weights: weights.sum())],
         hints=[
             "Dividing every weight by the same number keeps their proportions.",
             "Probabilities add up to 1. What do the weights add up to? `np.sum` will tell you.",

@@ -1,5 +1,6 @@
 """Lesson 01: Bayes' formula for a few hypotheses, and the conjugate update of a Beta prior."""
 
+import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -8,7 +9,7 @@ import pandas as pd
 from scipy import special, stats
 
 import course
-from autograde.checker import Case, Challenge, Choice, Function, Mistake, Value, close
+from autograde.checker import Case, Challenge, Choice, Function, Mistake, Step, Value, close
 from course import bayes, binomial, data
 from course.goals import beliefs
 from course.require import Array
@@ -57,10 +58,19 @@ def after_classes(*classes: tuple[int, int], prior: tuple[int, int] = (1, 10)) -
 BEACH = np.array([0.7, 0.25, 0.05])
 
 
+@functools.cache
 def heavy_birds(statistic: str) -> Array:
     """The "sum" or the "mean" of being heavy, for each species."""
     penguins = data.load("penguins")
     return np.asarray((penguins["body_mass_g"] > 4000).groupby(penguins["species"]).agg(statistic))
+
+
+@functools.cache
+def gentoo_counts(lightest: int = 5000) -> tuple[int, int]:
+    """How many of the females are large, and how many were weighed."""
+    penguins = data.load("penguins")
+    females = penguins[(penguins["species"] == "Gentoo") & (penguins["sex"] == "female")]
+    return int(np.sum(females["body_mass_g"] >= lightest)), len(females)
 
 
 def large_gentoos(
@@ -69,10 +79,7 @@ def large_gentoos(
     read: Callable[[float, float], float] = lambda a, b: stats.beta.sf(0.2, a, b),
 ) -> float:
     """Pr(θ > 0.2): `update` turns the counts into a Beta, and `read` takes the answer from it."""
-    penguins = data.load("penguins")
-    females = penguins[(penguins["species"] == "Gentoo") & (penguins["sex"] == "female")]
-    large = females["body_mass_g"] >= lightest
-    return float(read(*update(large.sum(), len(large))))
+    return float(read(*update(*gentoo_counts(lightest))))
 
 
 NOT_NORMALISED = (
@@ -152,6 +159,10 @@ EXERCISES = [
         reference=bayes.update,
         cases=hypotheses,
         other_answers=[bayes_update__other, bayes_update__table],
+        steps=[
+            Step("the unnormalised posterior", lambda prior, likelihood: prior * likelihood),
+            Step("the evidence", lambda prior, likelihood: prior @ likelihood),
+        ],
         hints=[
             "Follow the table of 10,000 people: multiply along each row, add up, divide.",
             "`prior * likelihood` has an entry for each hypothesis. Its sum is the evidence.",
@@ -191,6 +202,14 @@ EXERCISES = [
         reference=bayes.ill_given_positive,
         cases=screenings,
         other_answers=[ill_given_positive__other, ill_given_positive__by_update],
+        steps=[
+            Step("the probability of a true positive", lambda p, sens, spec: p * sens),
+            Step("the probability of a false positive", lambda p, sens, spec: (1 - p) * (1 - spec)),
+            Step(
+                "the probability of a positive test",
+                lambda p, sens, spec: p * sens + (1 - p) * (1 - spec),
+            ),
+        ],
         hints=[
             "There are two ways to test positive: be ill and be detected, or be healthy and get a "
             "false alarm. What is the probability of each?",
@@ -257,6 +276,7 @@ EXERCISES = [
             ill_after_two_positives__from_the_rounded_posterior,
             ill_after_two_positives__from_about_15_percent,
         ],
+        steps=[Step("the probability of illness after one test", lambda: after_positives(1))],
         hints=[
             "As you walk in for the second test, how probable is it that you are ill?",
             "Use the first posterior as the prior, and update with the same likelihood.",
@@ -369,6 +389,10 @@ EXERCISES = [
         reference=binomial.update,
         cases=priors_and_counts,
         other_answers=[conjugate_update__other],
+        steps=[
+            Step("the posterior's first parameter", lambda a, b, x, n: a + x),
+            Step("the number of failures", lambda a, b, x, n: n - x),
+        ],
         hints=[
             "The prior has θ to the power a − 1, and the likelihood has θ to the power x. When "
             "you multiply, powers add. Do the same for 1 − θ.",
@@ -482,6 +506,10 @@ EXERCISES = [
         reference=lambda: bayes.update(BEACH, heavy_birds("mean")),
         compare=close(atol=0.005),
         other_answers=[heavy_penguin_species__other, heavy_penguin_species__typed],
+        steps=[
+            Step("the likelihood of a heavy bird for each species", lambda: heavy_birds("mean")),
+            Step("the unnormalised posterior", lambda: BEACH * heavy_birds("mean")),
+        ],
         hints=[
             "The hypotheses are the species, and the data are *this bird is heavy*. Which numbers "
             "are the prior, and which the likelihood?",
@@ -519,6 +547,11 @@ EXERCISES = [
         "large_gentoo_probability",
         reference=large_gentoos,
         other_answers=[large_gentoo_probability__other, large_gentoo_probability__typed],
+        steps=[
+            Step("the number of large birds", lambda: gentoo_counts()[0]),
+            Step("the posterior's first parameter", lambda: large_gentoos(read=lambda a, b: a)),
+            Step("the posterior's second parameter", lambda: large_gentoos(read=lambda a, b: b)),
+        ],
         hints=[
             "Count the successes with `np.sum(masses >= 5000)`, and make the conjugate update.",
             "A probability is an area, and `stats.beta.cdf(0.2, a, b)` is the area *below* 0.2.",

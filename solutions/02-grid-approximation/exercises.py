@@ -1,5 +1,6 @@
 """Lesson 02: grids, normalising, log space, and what a prior does."""
 
+import functools
 import math
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -9,7 +10,7 @@ import pandas as pd
 from scipy import integrate, special, stats
 
 import course
-from autograde.checker import Case, Challenge, Choice, Function, Mistake, Value, close
+from autograde.checker import Case, Challenge, Choice, Function, Mistake, Step, Value, close
 from course import binomial, data, grid
 from course.goals import priors
 from course.require import Array
@@ -86,10 +87,15 @@ def product(theta: Array, x: int, n: int, a: float, b: float) -> Array:
 RATE = np.linspace(0, 5, 501)
 
 
-def seedlings(prior_sd: float = 1) -> Array:
+@functools.cache
+def seedling_logs(prior_sd: float = 1) -> Array:
     counts = data.load("fir")["count"].to_numpy()[:, None]
     log_likelihood = stats.poisson.logpmf(counts, RATE).sum(axis=0)
-    return grid.normalize_log(log_likelihood - (RATE / prior_sd) ** 2 / 2, RATE[1])
+    return np.asarray(log_likelihood - (RATE / prior_sd) ** 2 / 2)
+
+
+def seedlings(prior_sd: float = 1) -> Array:
+    return grid.normalize_log(seedling_logs(prior_sd), RATE[1])
 
 
 def seedling_likelihoods_added() -> Array:
@@ -154,6 +160,10 @@ EXERCISES = [
         reference=grid.even,
         cases=ranges,
         other_answers=[make_grid__other, make_grid__half_step],
+        steps=[
+            Step("the number of steps", lambda low, high, delta: round((high - low) / delta)),
+            Step("the number of points", lambda low, high, delta: len(grid.even(low, high, delta))),
+        ],
         hints=[
             "`np.linspace(low, high, points)` includes both ends. How many points do you need?",
             "A fence of 4 panels has 5 posts. The number of steps is `(high - low) / delta`.",
@@ -199,6 +209,10 @@ EXERCISES = [
         compare=close(rtol=0.005),
         plot_against="grid point",
         other_answers=[normalize_density__other, normalize_density__simpson],
+        steps=[
+            Step("the total of the heights", lambda values, delta: values.sum()),
+            Step("the area under the curve", lambda values, delta: values.sum() * delta),
+        ],
         hints=[
             "Picture a bar at each grid point, as high as the value and as wide as the step.",
             "The bars' total area is `np.sum(values) * delta`. What makes that area 1?",
@@ -261,6 +275,19 @@ EXERCISES = [
         compare=close(rtol=0.002),
         plot_against="theta",
         other_answers=[grid_posterior__other, grid_posterior__loop],
+        steps=[
+            Step(
+                "the prior density",
+                lambda theta, x, n, a, b: stats.beta.pdf(theta, a, b),
+                up_to="factor",
+            ),
+            Step(
+                "the likelihood",
+                lambda theta, x, n, a, b: stats.binom.pmf(x, n, theta),
+                up_to="factor",
+            ),
+            Step("the unnormalised posterior", product, up_to="factor"),
+        ],
         hints=[
             "The grid is given, so steps 2, 3 and 4 remain. Its step is `theta[1] - theta[0]`.",
             "`stats.beta.pdf(theta, a, b)` is the prior and `stats.binom.pmf(x, n, theta)` the "
@@ -332,6 +359,14 @@ EXERCISES = [
         compare=close(rtol=0.002),
         plot_against="grid point",
         other_answers=[density_from_logs__other],
+        steps=[
+            Step("the array of shifted logs", lambda logs, delta: logs - logs.max()),
+            Step(
+                "the unnormalised density",
+                lambda logs, delta: np.exp(logs - logs.max()),
+                up_to="factor",
+            ),
+        ],
         hints=[
             "Adding a constant to every log multiplies every value by a constant, and "
             "normalising undoes that. Which constant would make `np.exp` safe?",
@@ -443,6 +478,19 @@ EXERCISES = [
         reference=seedlings,
         compare=close(rtol=0.005, atol=1e-4),
         other_answers=[seedling_posterior__other],
+        steps=[
+            Step(
+                "the log of the prior density",
+                lambda: stats.halfnorm.logpdf(RATE),
+                up_to="constant",
+            ),
+            Step(
+                "the log likelihood of all the plots",
+                lambda: seedling_logs(np.inf),
+                up_to="constant",
+            ),
+            Step("the log of the unnormalised posterior", seedling_logs, up_to="constant"),
+        ],
         hints=[
             "The plots are independent, so their log likelihoods add. For one plot it is "
             "`stats.poisson.logpmf(count, rate)`, an array over the grid. Loop over `counts`.",

@@ -1,5 +1,6 @@
 """Lesson 03: point estimates, spread, and three kinds of interval from a grid."""
 
+import functools
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import integrate, stats
 from scipy.special import ndtri
 
-from autograde.checker import Case, Challenge, Choice, Function, Mistake, Value, close
+from autograde.checker import Case, Challenge, Choice, Function, Mistake, Step, Value, close
 from course import data, grid, summary
 from course.goals import intervals
 from course.require import Array
@@ -22,7 +23,7 @@ def step(theta: Array) -> float:
     return float(theta[1] - theta[0])
 
 
-def steps(count: float) -> Callable[[Case], float]:
+def grid_steps(count: float) -> Callable[[Case], float]:
     """A tolerance of so many steps of the case's grid."""
     return lambda case: count * step(case["theta"])
 
@@ -84,6 +85,11 @@ def by_height(theta: Array, density: Array, mass: float, direction: int) -> Arra
     return np.asarray(theta[order[density[order].cumsum() <= mass * density.sum()]])
 
 
+def water_line(theta: Array, density: Array, mass: float) -> float:
+    """The height of the bar with which the tallest ones come to hold `mass`."""
+    return float(np.sort(density)[::-1][len(by_height(theta, density, mass, -1))])
+
+
 def first_reaching(running_total: Array, mass: float) -> NDArray[np.intp]:
     """The positions at which a running total reaches the two equal-tailed levels."""
     return np.asarray(np.searchsorted(running_total, [(1 - mass) / 2, (1 + mass) / 2]))
@@ -93,15 +99,19 @@ RATE = np.linspace(0.00005, 0.03, 600)
 TARGET_HOURS = 150
 
 
+@functools.cache
 def waits() -> Array:
     failures = data.load("air_conditioning")
     return np.asarray(failures["hours"][failures["aircraft"] == 9])
 
 
-def rate_posterior(prior_rate: float = 50) -> Array:
+def rate_logs(prior_rate: float = 50) -> Array:
     hours = waits()
-    log_heights = len(hours) * np.log(RATE) - (hours.sum() + prior_rate) * RATE
-    return grid.normalize_log(log_heights, step(RATE))
+    return np.asarray(len(hours) * np.log(RATE) - (hours.sum() + prior_rate) * RATE)
+
+
+def rate_posterior(prior_rate: float = 50) -> Array:
+    return grid.normalize_log(rate_logs(prior_rate), step(RATE))
 
 
 def meets_target(prior_rate: float = 50) -> float:
@@ -209,8 +219,9 @@ EXERCISES = [
         "grid_mode",
         reference=summary.mode,
         cases=densities,
-        compare=close(atol=steps(0.51)),
+        compare=close(atol=grid_steps(0.51)),
         other_answers=[grid_mode__other, grid_mode__mask],
+        steps=[Step("the position of the peak", lambda theta, density: density.argmax())],
         hints=[
             "The mode is a value of θ, so it comes from `theta`. `density` says which one.",
             "`np.argmax(density)` is the position of the highest value.",
@@ -247,6 +258,16 @@ EXERCISES = [
         cases=densities,
         compare=close(rtol=0.002),
         other_answers=[grid_variance__other, grid_variance__weights],
+        steps=[
+            Step(
+                "the probability of each grid point", lambda theta, density: density * step(theta)
+            ),
+            Step("the posterior mean", summary.mean),
+            Step(
+                "each point's squared distance from the mean",
+                lambda theta, density: (theta - summary.mean(theta, density)) ** 2,
+            ),
+        ],
         hints=[
             "You need two sums: first the mean, then the average squared distance from it.",
             "In both, weight each point by its probability: `density * (theta[1] - theta[0])`.",
@@ -325,11 +346,19 @@ EXERCISES = [
         reference=summary.interval,
         shortcuts=[summary.quantile],
         cases=densities_and_masses,
-        compare=close(atol=steps(1.6)),
+        compare=close(atol=grid_steps(1.6)),
         other_answers=[
             grid_interval__other,
             grid_interval__last_point_below,
             grid_interval__weighted_quantiles,
+        ],
+        steps=[
+            Step(
+                "the running total of probability",
+                lambda theta, density, mass: density.cumsum() * step(theta),
+            ),
+            Step("the level of the lower end", lambda theta, density, mass: (1 - mass) / 2),
+            Step("the level of the upper end", lambda theta, density, mass: (1 + mass) / 2),
         ],
         hints=[
             "The interval leaves out `1 - mass` in all. How much is that on each side?",
@@ -439,6 +468,16 @@ EXERCISES = [
             probability_below__average,
             probability_below__simpson,
         ],
+        steps=[
+            Step(
+                "the total height of the bars wholly below the boundary",
+                lambda theta, density, at: density[theta < at].sum(),
+            ),
+            Step(
+                "the share of the boundary's bar that counts",
+                lambda theta, density, at: density[theta == at].sum() / 2,
+            ),
+        ],
         hints=[
             "Look at the bar that the dashed line runs through. How much of it is on the left?",
             "Add the bars below the boundary in full, and the right part of the one on it. "
@@ -491,6 +530,17 @@ EXERCISES = [
         # Near the shortest interval the length hardly changes, so many pairs of points tie.
         compare=close(atol=lambda case: np.sqrt(len(case["theta"])) / 2 * step(case["theta"])),
         other_answers=[grid_hdi__other, grid_hdi__just_under, grid_hdi__shortest],
+        steps=[
+            Step(
+                "the list of heights from the tallest down",
+                lambda theta, density, mass: np.sort(density)[::-1],
+            ),
+            Step(
+                "the running total of probability from the tallest bar down",
+                lambda theta, density, mass: np.sort(density)[::-1].cumsum() * step(theta),
+            ),
+            Step("the height at which the line stops", water_line),
+        ],
         hints=[
             "Lowering the line takes in the grid points from the tallest to the shortest.",
             "Sort the densities downwards, and keep a running total of their probabilities. The "
@@ -566,6 +616,12 @@ EXERCISES = [
         reference=lambda: summary.interval(RATE, rate_posterior(), 0.9),
         compare=close(rtol=0.005, atol=1.6 * step(RATE)),
         other_answers=[aircraft_nine_interval__other, aircraft_nine_interval__typed],
+        steps=[
+            Step("the log of the prior density", lambda: -50 * RATE, up_to="constant"),
+            Step("the log likelihood of all the waits", lambda: rate_logs(0), up_to="constant"),
+            Step("the log of the unnormalised posterior", rate_logs, up_to="constant"),
+            Step("the posterior density", rate_posterior),
+        ],
         hints=[
             "One wait adds `np.log(rate) - rate * wait` to the log likelihood. The log prior is "
             "`-50 * rate`, plus a constant that you can drop.",
@@ -620,6 +676,10 @@ EXERCISES = [
         reference=meets_target,
         compare=close(rtol=0.03),  # on so fine a grid, a plain sum will do
         other_answers=[aircraft_nine_meets_target__other, aircraft_nine_meets_target__plain_sum],
+        steps=[
+            Step("the posterior density of the rate", rate_posterior),
+            Step("the rate that just meets the target", lambda: 1 / TARGET_HOURS),
+        ],
         hints=[
             "You need no new posterior. For which values of λ is 1 / λ over 150?",
             "Long waits mean a *low* rate. This is a defined-boundary interval for λ.",

@@ -1,5 +1,6 @@
 """Lesson 04: the gamma model on a grid of pairs, its marginals, and the mass that is cut off."""
 
+import functools
 import math
 import warnings
 from collections.abc import Callable, Iterator
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy import integrate, stats
 
 import course
-from autograde.checker import Case, Choice, Function, Mistake, Value, close
+from autograde.checker import Case, Choice, Function, Mistake, Step, Value, close
 from course import data, gamma, grid, joint
 from course.grid_edges import GridWarning
 from course.require import Array
@@ -63,6 +64,7 @@ def log_priors(rate: float = 0.1) -> tuple[Array, Array]:
     return gamma.log_density(alpha[:, None], 2, rate), gamma.log_density(beta, 2, rate)
 
 
+@functools.cache
 def first_fit() -> grid.Grid:
     with warnings.catch_warnings(action="ignore", category=GridWarning):  # too narrow on purpose
         return gamma.grid_posterior(gamma.WAITS, *first_grid())
@@ -73,14 +75,22 @@ def of_marginals(summary: Callable[[Array, Array], float]) -> list[float]:
     return [summary(points, fit.marginal(name)) for name, points in fit.axes.items()]
 
 
+WIDE_ALPHA, WIDE_BETA = grid.even(0.01, 30.01, 0.1), grid.even(0.01, 60.01, 0.1)
+OUTSIDE = (WIDE_ALPHA[:, None] > 15) | (WIDE_BETA > 25)
+
+
+@functools.cache
+def wide_density() -> Array:
+    return gamma.grid_posterior(gamma.WAITS, WIDE_ALPHA, WIDE_BETA).density
+
+
 def mass_where(region: Callable[[Array, Array], ArrayLike]) -> float:
-    alpha, beta = grid.even(0.01, 30.01, 0.1), grid.even(0.01, 60.01, 0.1)
-    density = gamma.grid_posterior(gamma.WAITS, alpha, beta).density
-    return float((density * np.asarray(region(alpha[:, None], beta))).sum() / density.sum())
+    cells = np.asarray(region(WIDE_ALPHA[:, None], WIDE_BETA))
+    return float((wide_density() * cells).sum() / wide_density().sum())
 
 
 def mass_cut_off() -> float:
-    return mass_where(lambda alpha, beta: (alpha > 15) | (beta > 25))
+    return mass_where(lambda alpha, beta: OUTSIDE)
 
 
 RATE_AS_SCALE = "You gave the rate as SciPy's `scale`. The scale is the reciprocal of the rate."
@@ -114,13 +124,18 @@ def maize_axes() -> tuple[Array, Array]:
     return grid.even(-40, 80, MU_STEP), grid.even(10, 120, SIGMA_STEP)
 
 
-def maize_posterior(mu_priors: int = 1, sigma_priors: int = 1) -> Array:
-    """The joint density, with each log prior counted the given number of times."""
+@functools.cache
+def maize_logs(mu_priors: int = 1, sigma_priors: int = 1) -> Array:
+    """The log of the joint density up to a constant, with each prior counted so many times."""
     y = data.load("darwin")["difference"].to_numpy()
     mu, sigma = np.ix_(*maize_axes())
     squares = len(y) * (y.var() + (y.mean() - mu) ** 2)
     log_likelihood = -len(y) * np.log(sigma) - squares / (2 * sigma**2)
-    logs = log_likelihood - (mu_priors * mu**2 + sigma_priors * sigma**2) / (2 * 50**2)
+    return np.asarray(log_likelihood - (mu_priors * mu**2 + sigma_priors * sigma**2) / (2 * 50**2))
+
+
+def maize_posterior(mu_priors: int = 1, sigma_priors: int = 1) -> Array:
+    logs = maize_logs(mu_priors, sigma_priors)
     return joint.normalize(np.exp(logs - logs.max()), *maize_axes())
 
 
@@ -257,6 +272,10 @@ EXERCISES = [
         reference=gamma.log_likelihood,
         cases=gamma_samples,
         other_answers=[gamma_log_likelihood__other, gamma_log_likelihood__rescaled],
+        steps=[
+            Step("the scale of the gamma distribution", lambda x, shape, rate: 1 / rate),
+            Step("the log density of each value", gamma.log_density),
+        ],
         hints=[
             "The density of independent values is a product, so its log is a sum of logs.",
             "`stats.gamma.logpdf(data, shape, scale=...)` gives the log density of every value. "
@@ -304,6 +323,10 @@ EXERCISES = [
         "joint_log_prior",
         reference=lambda: np.add(*log_priors()),
         other_answers=[joint_log_prior__other],
+        steps=[
+            Step("the log prior of each shape", lambda: log_priors()[0]),
+            Step("the log prior of each rate", lambda: log_priors()[1]),
+        ],
         hints=[
             "Independent densities multiply, so their logs add.",
             "Find the log prior of each shape as a column, and of each rate as a row. Then let "
@@ -347,6 +370,10 @@ EXERCISES = [
         cases=tables,
         compare=close(rtol=0.002),
         other_answers=[normalize_joint__other],
+        steps=[
+            Step("the area of one cell", lambda v, a, b: step(a) * step(b)),
+            Step("the volume under the surface", lambda v, a, b: v.sum() * step(a) * step(b)),
+        ],
         hints=[
             "Picture a box on each grid point, as high as the value. What is the area of its base?",
             "The steps are `alpha[1] - alpha[0]` and `beta[1] - beta[0]`. Divide by the total "
@@ -386,6 +413,10 @@ EXERCISES = [
         compare=close(rtol=0.002),
         plot_against="alpha",
         other_answers=[marginal_alpha__other, marginal_alpha__renormalised],
+        steps=[
+            Step("the total over β for each α", lambda p, a, b: p.sum(axis=1)),
+            Step("the step of the grid that is integrated out", lambda p, a, b: step(b)),
+        ],
         hints=[
             "Row `i` holds the density at `alpha[i]` for every β. You need one number from it.",
             "An integral over β is a sum along the row, times a step. Whose step?",
@@ -439,6 +470,16 @@ EXERCISES = [
         reference=lambda: of_marginals(lambda points, density: points[density.argmax()]),
         compare=close(atol=0.06),
         other_answers=[gamma_marginal_modes__other],
+        steps=[
+            Step(
+                "the position of the peak of α's marginal",
+                lambda: first_fit().marginal("alpha").argmax(),
+            ),
+            Step(
+                "the position of the peak of β's marginal",
+                lambda: first_fit().marginal("beta").argmax(),
+            ),
+        ],
         hints=[
             "The two marginals are `over_alpha` and `over_beta`.",
             "`argmax` gives the position of a peak. Look that position up in the matching grid.",
@@ -500,6 +541,10 @@ EXERCISES = [
         reference=mass_cut_off,
         compare=close(rtol=0.025),
         other_answers=[gamma_mass_cut_off__other, gamma_mass_cut_off__exact_limits],
+        steps=[
+            Step("the table that marks the cells outside the first grid", lambda: 1.0 * OUTSIDE),
+            Step("the total density of the cells outside", lambda: wide_density()[OUTSIDE].sum()),
+        ],
         hints=[
             "Make a table of booleans, laid out like `wide.density`, that marks the cells outside.",
             "Compare `wide_alpha[:, None]` and `wide_beta` with their limits, and join the two "
@@ -542,6 +587,10 @@ EXERCISES = [
         "rate_given_shape",
         reference=lambda: (2 + 3 * len(gamma.WAITS), 0.1 + sum(gamma.WAITS)),
         other_answers=[rate_given_shape__other],
+        steps=[
+            Step("the power of β in the likelihood", lambda: 3 * len(gamma.WAITS)),
+            Step("the total of the waits", lambda: sum(gamma.WAITS)),
+        ],
         hints=[
             "A Gamma(a, b) density is proportional to `beta**(a - 1) * exp(-b * beta)`.",
             "Multiply, collect the powers of β and the terms in the exponent, then read off the "
@@ -610,6 +659,16 @@ EXERCISES = [
         reference=lambda: over_mu(maize_posterior()),
         compare=close(rtol=0.005, atol=1e-5),
         other_answers=[maize_marginal__other],
+        steps=[
+            Step(
+                "the table of log priors", lambda: maize_logs() - maize_logs(0, 0), up_to="constant"
+            ),
+            Step("the log of the unnormalised joint posterior", maize_logs, up_to="constant"),
+            Step("the unnormalised joint posterior", maize_posterior, up_to="factor"),
+            Step(
+                "the total over σ for each μ", lambda: maize_posterior().sum(axis=1), up_to="factor"
+            ),
+        ],
         hints=[
             "Build a table with a row for each μ and a column for each σ. Start with the log "
             "priors, and add `stats.norm.logpdf(difference, mu[:, None], sigma)` for each pair.",

@@ -1,5 +1,6 @@
 """Lesson 05: summaries from draws, functions of parameters, and Monte Carlo error."""
 
+import functools
 import math
 import statistics
 from collections.abc import Callable, Iterator
@@ -10,7 +11,17 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special, stats
 
-from autograde.checker import Case, Challenge, Choice, Function, Mistake, Sampler, Value, close
+from autograde.checker import (
+    Case,
+    Challenge,
+    Choice,
+    Function,
+    Mistake,
+    Sampler,
+    Step,
+    Value,
+    close,
+)
 from course import binomial, data, draws, grid
 from course.goals import sampling
 from course.require import Array
@@ -60,6 +71,11 @@ def handedness() -> tuple[float, float]:
     return binomial.update(1, 10, 7, 50)
 
 
+@functools.cache
+def handedness_draws() -> Array:
+    return np.random.default_rng(1).beta(*handedness(), 100_000)
+
+
 def grid_densities(rng: np.random.Generator) -> Iterator[Case]:
     """Steps so small that spreading a draw over its cell, or not, makes no difference."""
     small = np.array([0, 0.5, 1, 0.5, 0])
@@ -92,6 +108,12 @@ def explosion_rates() -> list[tuple[float, float]]:
     dates = data.load("coal")["date"].to_numpy()
     periods = (dates < 1890, 1890 - 1851), (dates >= 1890, dates.max() - 1890)
     return [(1 + within.sum(), 0.5 + years) for within, years in periods]
+
+
+@functools.cache
+def rate_draws() -> list[Array]:
+    rng = np.random.default_rng(1)
+    return [rng.gamma(a, 1 / b, 100_000) for a, b in explosion_rates()]
 
 
 def ratio_interval(mass: float = 0.9, years_power: int = 1) -> Array:
@@ -262,6 +284,19 @@ EXERCISES = [
         reference=draws.probability,
         cases=count_ranges,
         other_answers=[share_in_range__other, share_in_range__by_difference],
+        steps=[
+            Step(
+                "the test of each draw against the lower end", lambda x, low, high: 1.0 * (x >= low)
+            ),
+            Step(
+                "the test of each draw against the upper end",
+                lambda x, low, high: 1.0 * (x <= high),
+            ),
+            Step(
+                "the test of each draw against both ends",
+                lambda x, low, high: 1.0 * ((x >= low) & (x <= high)),
+            ),
+        ],
         hints=[
             "Make one array of booleans for each condition. Does a draw equal to `low` count?",
             "Join arrays of booleans with `&`, not `and`, and put each comparison in brackets.",
@@ -303,6 +338,14 @@ EXERCISES = [
         reference=lambda: mean_odds(*handedness()),
         compare=close(rtol=0.025),
         other_answers=[mean_handedness_odds__other, mean_handedness_odds__fewer_draws],
+        steps=[
+            Step("the sample of θ from its posterior", handedness_draws, up_to="chance"),
+            Step(
+                "the ratio for each draw",
+                lambda: (1 - handedness_draws()) / handedness_draws(),
+                up_to="chance",
+            ),
+        ],
         hints=[
             "If a share θ are left-handed, what share are right-handed? Divide one by the other.",
             "Draw θ with `rng.beta(8, 53, size=100_000)`, find the ratio for every draw, and "
@@ -381,6 +424,10 @@ EXERCISES = [
         cases=independent_runs,
         compare=either_divisor,
         other_answers=[monte_carlo_error__other, monte_carlo_error__scipy],
+        steps=[
+            Step("the standard deviation of the draws", lambda x: x.std(ddof=1)),
+            Step("the factor by which averaging shrinks the error", lambda x: np.sqrt(len(x))),
+        ],
         hints=[
             "Variances of independent values add. What is the variance of their sum, and then of "
             "their sum divided by their number S?",
@@ -499,6 +546,15 @@ EXERCISES = [
         reference=ratio_interval,
         compare=close(rtol=0.02),
         other_answers=[explosion_ratio_interval__other, explosion_ratio_interval__typed],
+        steps=[
+            Step(
+                "the posterior sample of the earlier rate", lambda: rate_draws()[0], up_to="chance"
+            ),
+            Step("the posterior sample of the later rate", lambda: rate_draws()[1], up_to="chance"),
+            Step(
+                "the ratio for each pair of draws", lambda: np.divide(*rate_draws()), up_to="chance"
+            ),
+        ],
         hints=[
             "Find the two gamma posteriors, and draw from each. Like SciPy, `rng.gamma` takes a "
             "scale, not a rate.",

@@ -1,5 +1,6 @@
 """Lesson 06: posterior and prior predictive distributions, and what plugging in loses."""
 
+import functools
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -8,7 +9,17 @@ import numpy as np
 from scipy import stats
 
 import course
-from autograde.checker import Case, Challenge, Choice, Function, Mistake, Sampler, Value, close
+from autograde.checker import (
+    Case,
+    Challenge,
+    Choice,
+    Function,
+    Mistake,
+    Sampler,
+    Step,
+    Value,
+    close,
+)
 from course import binomial, data, gamma, grid, predictive
 from course.goals import predictions
 from course.require import Array
@@ -75,10 +86,19 @@ def waits_and_pairing(waits: Array, case: Case) -> dict[str, Array]:
     return {"the waits": waits, "each wait divided by its own α / β": waits / means}
 
 
+@functools.cache
 def seedling_rate() -> tuple[float, float]:
     """The shape and rate of the gamma posterior."""
     counts = data.load("fir")["count"]
     return 2 + counts.sum(), 1 + len(counts)
+
+
+@functools.cache
+def seedling_draws() -> tuple[Array, Array]:
+    """Rates from the posterior, and a total over the 100 plots for each."""
+    rng, (shape, rate) = np.random.default_rng(1), seedling_rate()
+    rates = rng.gamma(shape, 1 / rate, 100_000)
+    return rates, np.asarray(rng.poisson(100 * rates))
 
 
 def seedling_total(shape: float, rate: float, plots: int = 100, mass: float = 0.9) -> Array:
@@ -159,6 +179,11 @@ EXERCISES = [
         compare=close(rtol=0.002),
         plot_against="count",
         other_answers=[predictive_on_grid__other, predictive_on_grid__matrix],
+        steps=[
+            Step(
+                "the probability of each grid point", lambda theta, p, n: p * (theta[1] - theta[0])
+            )
+        ],
         hints=[
             "Each grid point is a candidate, whose probability is its density times the step.",
             "For one count `x`, `stats.binom.pmf(x, n, theta)` is its chance under every "
@@ -466,6 +491,15 @@ EXERCISES = [
         reference=lambda: seedling_total(*seedling_rate()),
         compare=close(atol=2.5),
         other_answers=[seedling_total_interval__other],
+        steps=[
+            Step("the shape of the rate's posterior", lambda: seedling_rate()[0]),
+            Step("the posterior sample of the rate", lambda: seedling_draws()[0], up_to="chance"),
+            Step(
+                "the simulated total for each draw of the rate",
+                lambda: seedling_draws()[1],
+                up_to="chance",
+            ),
+        ],
         hints=[
             "Step 1: draw rates from the gamma posterior. Remember that NumPy takes a scale.",
             "Step 2: for each rate, simulate all 100 plots with that rate and add them up. Or use "

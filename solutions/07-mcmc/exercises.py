@@ -13,8 +13,18 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 import course
-from autograde.checker import Case, Challenge, Choice, Function, Mistake, Sampler, Value, close
-from course import data, grid, mcmc, summary
+from autograde.checker import (
+    Case,
+    Challenge,
+    Choice,
+    Function,
+    Mistake,
+    Sampler,
+    Step,
+    Value,
+    close,
+)
+from course import data, draws, grid, mcmc, summary
 from course.goals import proposals
 from course.mcmc import LogDensity
 from course.require import Array
@@ -56,16 +66,23 @@ def steps_for(error: float, sd: float = 0.04, steps: int = 8000, ess: int = 400)
     return (sd / error) ** 2 * steps / ess
 
 
-def darwin(
+MU = np.linspace(-100, 150, 1001)
+
+
+@functools.cache
+def darwin_density(
     log_pdf: Callable[[Array], ArrayLike] = lambda z: stats.t.logpdf(z, 4),
     scale: float = 25,
     prior_sd: float = 20,
-    mass: float = 0.9,
-) -> tuple[float, float]:
+) -> Array:
+    y = data.load("darwin")["difference"].to_numpy()[:, None]
+    logs = np.asarray(log_pdf((y - MU) / scale)).sum(axis=0) - (MU / prior_sd) ** 2 / 2
+    return grid.normalize_log(logs, MU[1] - MU[0])
+
+
+def darwin(mass: float = 0.9, **model: Any) -> tuple[float, float]:
     """The interval on a grid, which has no Monte Carlo error of its own."""
-    mu, y = np.linspace(-100, 150, 1001), data.load("darwin")["difference"].to_numpy()[:, None]
-    logs = np.asarray(log_pdf((y - mu) / scale)).sum(axis=0) - (mu / prior_sd) ** 2 / 2
-    return summary.interval(mu, grid.normalize_log(logs, mu[1] - mu[0]), mass)
+    return summary.interval(MU, darwin_density(**model), mass)
 
 
 def bell(x: float) -> float:
@@ -300,6 +317,12 @@ EXERCISES = [
         reference=mcmc.acceptance_probability,
         cases=log_density_pairs,
         other_answers=[acceptance_probability__other, acceptance_probability__clipped],
+        steps=[
+            Step(
+                "the log of the ratio of the densities",
+                lambda current, proposed: proposed - current,
+            )
+        ],
         hints=[
             "The log of a ratio is a difference of logs. Which of the two comes first?",
             "Subtract, then exponentiate. A probability cannot be above 1.",
@@ -371,6 +394,9 @@ EXERCISES = [
         reference=mcmc.mean_after_warmup,
         cases=drifting_chains,
         other_answers=[mean_after_warmup__other],
+        steps=[
+            Step("the table of draws after the warm-up", lambda chains, warmup: chains[:, warmup:])
+        ],
         hints=[
             "Every chain has its own warm-up, and each chain is a row.",
             "Keep all the rows, and the columns from `warmup` onwards. Then average what is left.",
@@ -415,6 +441,12 @@ EXERCISES = [
         ],
         cases=rival_chains,
         other_answers=[basic_rhat__other, basic_rhat__numpy_defaults],
+        steps=[
+            Step("the number of draws in each chain", lambda c: c.shape[1]),
+            Step("the mean of each chain", lambda c: c.mean(axis=1)),
+            Step("the variance within the chains", lambda c: c.var(axis=1, ddof=1).mean()),
+            Step("the variance between the chains", lambda c: c.mean(axis=1).var(ddof=1)),
+        ],
         hints=[
             "`chains.mean(axis=1)` has one number for each chain, and so has `chains.var(axis=1)`.",
             "W is a mean of variances, B is a variance of means, and n is `chains.shape[1]`.",
@@ -489,6 +521,9 @@ EXERCISES = [
         "metropolis_steps_needed",
         reference=lambda: steps_for(0.001),
         other_answers=[metropolis_steps_needed__other],
+        steps=[
+            Step("the effective sample size that is needed", lambda: steps_for(0.001, ess=8000))
+        ],
         hints=[
             "First find the ESS that makes sd / √ESS equal to 0.001.",
             "How many draws does this sampler spend on each effective one?",
@@ -568,6 +603,13 @@ EXERCISES = [
         reference=darwin,
         compare=close(rtol=0, atol=1.4),  # five standard errors at an ESS of 4,000
         other_answers=[darwin_interval__other],
+        steps=[
+            Step(
+                "the sample of μ from its posterior",
+                lambda: draws.from_grid(MU, darwin_density(), 4000, np.random.default_rng(1)),
+                up_to="chance",
+            )
+        ],
         hints=[
             "The log posterior is one number: the log prior, plus the sum over the 15 plant pairs "
             "of `stats.t.logpdf(differences, 4, mu, 25)`.",
@@ -592,7 +634,7 @@ EXERCISES = [
             ),
             Mistake(
                 "normal_likelihood",
-                lambda: darwin(stats.norm.logpdf),
+                lambda: darwin(log_pdf=stats.norm.logpdf),
                 "This is what a normal likelihood gives: the two low values drag it down. Use the "
                 "t distribution.",
             ),

@@ -9,8 +9,8 @@ import numpy as np
 from scipy import stats
 
 import course
-from autograde.checker import Case, Choice, Mistake, StanProgram, Value, close
-from course import data, gamma, grid, summary
+from autograde.checker import Case, Choice, Mistake, StanProgram, Step, Value, close
+from course import data, draws, gamma, grid, summary
 from course.require import Array
 
 LESSON = True
@@ -60,15 +60,24 @@ def mean_wait_above(limit: float) -> float:
     return float(mass[alpha / beta > limit].sum())
 
 
+def mean_wait_draws() -> Array:
+    alpha, beta, mass = gamma_cells()
+    return np.random.default_rng(1).choice((alpha / beta).ravel(), 4000, p=mass.ravel())
+
+
 def next_wait_above(limit: float) -> float:
     alpha, beta, mass = gamma_cells()
     return float(np.sum(mass * stats.gamma.sf(limit, alpha, scale=1 / beta)))
 
 
-def gentoo_gap(mass: float = 0.9, widen: float = 1) -> Array:
+GAP = np.linspace(0.3, 1.3, 501)
+
+
+@functools.cache
+def gap_density(widen: float = 1) -> Array:
     """Given sigma, each mean is normal and so is their difference. Then average over sigma."""
     birds = data.load("penguins").query("species == 'Gentoo'")
-    sigma, gap = np.linspace(0.2, 0.45, 51)[:, None], np.linspace(0.3, 1.3, 501)
+    sigma = np.linspace(0.2, 0.45, 51)[:, None]
     log_weight, centre, variance = -(sigma**2) / 2, 0.0, np.zeros_like(sigma)
     for sign, sex in ((-1, "female"), (1, "male")):
         y = birds.loc[birds["sex"] == sex, "body_mass_g"].to_numpy() / 1000
@@ -78,8 +87,11 @@ def gentoo_gap(mass: float = 0.9, widen: float = 1) -> Array:
         log_weight -= (len(y) - 1) * np.log(sigma) + len(y) * y.var() / (2 * sigma**2)
         log_weight += stats.norm.logpdf(y.mean(), 4, np.sqrt(2**2 + sigma**2 / len(y)))
     weight = grid.normalize_log(log_weight.ravel(), 1)
-    density = weight @ stats.norm.pdf(gap, centre, widen * np.sqrt(variance))
-    return np.array(summary.interval(gap, density, mass))
+    return np.asarray(weight @ stats.norm.pdf(GAP, centre, widen * np.sqrt(variance)))
+
+
+def gentoo_gap(mass: float = 0.9, widen: float = 1) -> Array:
+    return np.array(summary.interval(GAP, gap_density(widen), mass))
 
 
 FIR_MISTAKES = [
@@ -436,6 +448,7 @@ EXERCISES = [
         reference=lambda: mean_wait_above(0.55),
         compare=close(rtol=0, atol=0.03),  # five standard errors at an ESS of 3,400
         other_answers=[long_mean_wait__other],
+        steps=[Step("the posterior sample of the mean wait", mean_wait_draws, up_to="chance")],
         hints=[
             "Which generated quantity is the mean of the distribution, and which is one new wait?",
             "`gamma_fit.stan_variable(name)` gives the draws. A probability is a share of them.",
@@ -511,6 +524,13 @@ EXERCISES = [
         reference=gentoo_gap,
         compare=close(rtol=0, atol=0.0135),  # five standard errors at an ESS of 2,000
         other_answers=[gentoo_gap_interval__other],
+        steps=[
+            Step(
+                "the posterior sample of the gap",
+                lambda: draws.from_grid(GAP, gap_density(), 4000, np.random.default_rng(1)),
+                up_to="chance",
+            )
+        ],
         hints=[
             "The data are a dict with the keys `n`, `sex` and `mass`.",
             '`course.stan.quick_fit(gentoo_program, data)["gap"]` gives the draws. Take their 5% '

@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import special, stats
 
 import course
-from autograde.checker import Case, Choice, Function, Mistake, StanProgram, Value, close
+from autograde.checker import Case, Choice, Function, Mistake, StanProgram, Step, Value, close
 from course import data, mixture, stan
 from course.require import Array
 
@@ -54,7 +54,7 @@ def shares(values: Array, axis: int | None = 1) -> Array:
 
 
 @functools.cache
-def eruption_draws() -> list[tuple[Array, Array, float]]:
+def eruption_draws() -> tuple[Array, Array, Array]:
     y = data.load("faithful")["eruptions"].to_numpy()
     fit = stan.quick_fit(
         "gaussian_mixture_fast",
@@ -65,19 +65,21 @@ def eruption_draws() -> list[tuple[Array, Array, float]]:
         inits={"alpha": [0.5, 0.5], "mu": [2, 4], "sigma": 0.5},
         warn=False,
     )
-    return list(zip(fit["alpha"], fit["mu"], fit["sigma"], strict=True))
+    return fit["alpha"], fit["mu"], fit["sigma"]
 
 
-def short_eruption(weights: list[float] | None = None) -> float:
-    chances = [
-        mixture.membership([3], alpha if weights is None else weights, mu, sigma)[0, 0]
-        for alpha, mu, sigma in eruption_draws()
-    ]
-    return float(np.mean(chances))
+def short_chances(weight_power: int = 1) -> Array:
+    """For each draw, the probability that an eruption of 3 minutes is of the short kind."""
+    alpha, mu, sigma = eruption_draws()
+    return shares(alpha**weight_power * stats.norm.pdf(3, mu, sigma[:, None]))[:, 0]
+
+
+def short_eruption(weight_power: int = 1) -> float:
+    return float(short_chances(weight_power).mean())
 
 
 def short_weight() -> float:
-    return float(np.mean([alpha[0] for alpha, _, _ in eruption_draws()]))
+    return float(eruption_draws()[0][:, 0].mean())
 
 
 WEIGHTS_NOT_LOGGED = (
@@ -324,6 +326,14 @@ EXERCISES = [
         shortcuts=[special.logsumexp],
         cases=log_values,
         other_answers=[stable_log_sum_exp__other, stable_log_sum_exp__sorted],
+        steps=[
+            Step("the largest term", lambda terms: terms.max()),
+            Step("the array of shifted terms", lambda terms: terms - terms.max()),
+            Step(
+                "the total of the shifted exponentials",
+                lambda terms: np.exp(terms - terms.max()).sum(),
+            ),
+        ],
         hints=[
             "Take a common factor out of the sum: exp(a) + exp(b) = exp(m) × (exp(a − m) + "
             "exp(b − m)). What is the log of the right-hand side?",
@@ -374,6 +384,14 @@ EXERCISES = [
         shortcuts=[mixture.log_density, mixture.density],
         cases=mixtures,
         other_answers=[mixture_log_likelihood__other, mixture_log_likelihood__weighted],
+        steps=[
+            Step(
+                "each component's log density at each observation",
+                lambda y, alpha, mu, s: np.log(heights(y, mu, s)),
+            ),
+            Step("the table of weighted log densities", mixture.log_terms),
+            Step("the mixture's log density at each observation", mixture.log_density),
+        ],
         hints=[
             "There are two sums. The inner one, over components, adds densities. The outer one, "
             "over observations, adds logs.",
@@ -491,6 +509,9 @@ EXERCISES = [
         reference=mixture.separation,
         cases=posterior_draws,
         other_answers=[component_separation__other],
+        steps=[
+            Step("the gap between the means in each draw", lambda mu, sigma: mu[:, 1] - mu[:, 0])
+        ],
         hints=[
             "A row of `mu` is one draw. Stan's `mu[1]` is the first *column*.",
             "`mu[:, 0]` holds every draw of the lower mean, and lines up with `sigma`.",
@@ -560,6 +581,16 @@ EXERCISES = [
         reference=mixture.membership,
         cases=lambda rng: mixtures(rng, sizes=(3, 25, 60)),
         other_answers=[component_membership__other, component_membership__loop],
+        steps=[
+            Step(
+                "each component's density at each observation",
+                lambda y, alpha, mu, s: heights(y, mu, s),
+            ),
+            Step(
+                "the table of weighted densities", lambda y, alpha, mu, s: alpha * heights(y, mu, s)
+            ),
+            Step("the evidence for each observation", mixture.density),
+        ],
         hints=[
             "This is the table of lesson 1, once for each observation. The hypotheses are the "
             "components. What is their prior, and what is the likelihood?",
@@ -613,6 +644,12 @@ EXERCISES = [
         reference=short_eruption,
         compare=close(atol=0.015),
         other_answers=[short_eruption_chance__other],
+        steps=[
+            Step(
+                "the posterior sample of the weights", lambda: eruption_draws()[0], up_to="chance"
+            ),
+            Step("the chance of the short kind in each draw", short_chances, up_to="chance"),
+        ],
         hints=[
             "Fit as before, with the new `n` and `y`. Check R-hat before you go on.",
             "For each draw, find the membership of the value 3.0 in the first component. Then "
@@ -624,7 +661,7 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "membership_without_weights",
-                lambda: short_eruption(weights=[0.5, 0.5]),
+                lambda: short_eruption(weight_power=0),
                 "This treats the two kinds as equally common. Use the weights as the prior.",
             ),
             Mistake(

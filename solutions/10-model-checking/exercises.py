@@ -1,5 +1,6 @@
 """Lesson 10: predictive checks, prior sensitivity and leave-one-out cross-validation."""
 
+import functools
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,7 +9,7 @@ import pandas as pd
 from scipy import special, stats
 
 import course
-from autograde.checker import Case, Choice, Function, Mistake, StanProgram, Value, close
+from autograde.checker import Case, Choice, Function, Mistake, StanProgram, Step, Value, close
 from course import checking, data
 from course.require import Array
 
@@ -120,6 +121,7 @@ def error_mistakes(ddof: int) -> list[Mistake]:
     ]
 
 
+@functools.cache
 def disaster_scores(leave_out: bool = True) -> list[Array]:
     """Exact pointwise scores for all the years, the early ones and the late ones.
 
@@ -321,6 +323,10 @@ EXERCISES = [
         reference=checking.p_value,
         cases=replicates,
         other_answers=[statistic_p_value__other, statistic_p_value__along_axis],
+        steps=[
+            Step("the statistic of the data", lambda y, y_rep, t: t(y)),
+            Step("the statistic of each replicate", lambda y, y_rep, t: t(y_rep, 1)),
+        ],
         hints=[
             "Call `statistic` once on the data, and once on each row of `y_rep`.",
             "The mean of an array of `True` and `False` is the share that are true.",
@@ -409,6 +415,19 @@ EXERCISES = [
         reference=checking.reweighted_mean,
         cases=two_priors,
         other_answers=[mean_under_new_prior__other],
+        steps=[
+            Step(
+                "the log weight of each draw", lambda draws, old, new: new - old, up_to="constant"
+            ),
+            Step(
+                "the weight of each draw", lambda draws, old, new: np.exp(new - old), up_to="factor"
+            ),
+            Step(
+                "the array of weighted draws",
+                lambda draws, old, new: np.exp(new - old) * draws,
+                up_to="factor",
+            ),
+        ],
         hints=[
             "A ratio of densities is the exponential of a difference of logs.",
             "A weighted mean is Σ w × draw divided by Σ w.",
@@ -453,6 +472,13 @@ EXERCISES = [
         shortcuts=[checking.loo],
         cases=log_likelihoods,
         other_answers=[leave_one_out_scores__other],
+        steps=[
+            Step("the table of importance weights", lambda log_lik: np.exp(-log_lik)),
+            Step(
+                "the mean weight for each observation",
+                lambda log_lik: np.exp(-log_lik).mean(axis=0),
+            ),
+        ],
         hints=[
             "One over the likelihood is `np.exp(-log_lik)`.",
             "Average that over the draws, which are the rows. Then take minus the log.",
@@ -513,6 +539,11 @@ EXERCISES = [
         shortcuts=[checking.total],
         cases=score_pairs,
         other_answers=[elpd_difference__other],
+        steps=[
+            Step("the difference for each observation", lambda a, b: a - b),
+            Step("the total difference", lambda a, b: (a - b).sum()),
+            Step("the standard deviation of the differences", lambda a, b: (a - b).std()),
+        ],
         hints=[
             "Start from the n differences, one for each observation.",
             "The variance of a sum of n independent terms is n times the variance of one.",
@@ -569,6 +600,11 @@ EXERCISES = [
         reference=disaster_elpds,
         compare=close(atol=0.7),
         other_answers=[disaster_rate_elpds__other],
+        steps=[
+            Step("the elpd of the one-rate model", lambda: disaster_elpds()[0]),
+            Step("the elpd of the early years", lambda: disaster_scores()[1].sum()),
+            Step("the elpd of the late years", lambda: disaster_scores()[2].sum()),
+        ],
         hints=[
             "You need three fits: to all the years, to `disasters[:40]` and to `disasters[40:]`.",
             '`course.checking.loo(fit["log_lik"]).elpd` is the score of one fit. The '

@@ -1,5 +1,6 @@
 """Lesson 11: pooling, shrinkage, the funnel, and priors on the spread between groups."""
 
+import functools
 import math
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -9,7 +10,17 @@ import pandas as pd
 from scipy import stats
 
 import course
-from autograde.checker import Case, Choice, Function, Mistake, Sampler, StanProgram, Value, close
+from autograde.checker import (
+    Case,
+    Choice,
+    Function,
+    Mistake,
+    Sampler,
+    StanProgram,
+    Step,
+    Value,
+    close,
+)
 from course import data, hierarchical
 from course.require import Array
 
@@ -59,6 +70,7 @@ def schools(rng: np.random.Generator) -> Iterator[Case]:
     return ({"J": len(case["y"])} | case for case in groups(rng))
 
 
+@functools.cache
 def gravity_series() -> tuple[Array, Array, Array]:
     """The mean, sample sd and size of each series."""
     g, series = data.load_columns(data.FOLDER / "gravity.csv", "g", "series").values()
@@ -177,6 +189,11 @@ EXERCISES = [
         reference=hierarchical.pooled,
         cases=groups,
         other_answers=[pooled_effect__other],
+        steps=[
+            Step("the precision of each estimate", lambda y, sigma: 1 / sigma**2),
+            Step("the total precision", lambda y, sigma: np.sum(1 / sigma**2)),
+            Step("the pooled mean", lambda y, sigma: hierarchical.pooled(y, sigma)[0]),
+        ],
         hints=[
             "Start with the precisions, `1 / sigma**2`. Both results are built from them.",
             "The mean is the sum of precision times estimate, over the sum of the precisions. "
@@ -219,6 +236,14 @@ EXERCISES = [
         reference=hierarchical.shrink,
         cases=groups_and_population,
         other_answers=[shrunken_effects__other],
+        steps=[
+            Step("the precision of each estimate", lambda y, sigma, mu, tau: 1 / sigma**2),
+            Step("the precision of the population", lambda y, sigma, mu, tau: 1 / tau**2),
+            Step(
+                "each group's total precision", lambda y, sigma, mu, tau: 1 / sigma**2 + 1 / tau**2
+            ),
+            Step("each group's weighted sum", lambda y, sigma, mu, tau: y / sigma**2 + mu / tau**2),
+        ],
         hints=[
             "Each group pools two numbers: its own `y`, with sd `sigma`, and `mu`, with sd `tau`.",
             "Weight `y` by `1 / sigma**2` and `mu` by `1 / tau**2`, and divide by the sum of the "
@@ -262,6 +287,19 @@ EXERCISES = [
         reference=hierarchical.log_likelihood,
         cases=groups_and_population,
         other_answers=[population_log_likelihood__other],
+        steps=[
+            Step(
+                "the total variance of each estimate", lambda y, sigma, mu, tau: sigma**2 + tau**2
+            ),
+            Step(
+                "the total standard deviation of each estimate",
+                lambda y, sigma, mu, tau: np.hypot(sigma, tau),
+            ),
+            Step(
+                "the log density of each estimate",
+                lambda y, sigma, mu, tau: stats.norm.logpdf(y, mu, np.hypot(sigma, tau)),
+            ),
+        ],
         hints=[
             "An estimate is `mu` plus two independent normal errors. What adds when independent "
             "errors add: their sds or their variances?",
@@ -496,6 +534,13 @@ EXERCISES = [
         reference=hierarchical.probability_best,
         cases=effect_draws,
         other_answers=[probability_best__other],
+        steps=[
+            Step("the winner of each draw", lambda draws: draws.argmax(axis=1)),
+            Step(
+                "each group's number of wins",
+                lambda draws: hierarchical.probability_best(draws) * len(draws),
+            ),
+        ],
         hints=[
             "Each row is one possible truth about all the groups, and in it one group is on top.",
             "`theta_draws.argmax(axis=1)` names each row's winner. Find the share of the rows that "
@@ -580,6 +625,12 @@ EXERCISES = [
         also=[lambda: gravity(lambda sd, size: sd * np.sqrt(size - 1) / size)],  # ddof=0
         compare=close(rtol=0, atol=0.06),
         other_answers=[gravity_estimate__other, gravity_estimate__typed],
+        steps=[
+            Step(
+                "the standard error of each series' mean",
+                lambda: gravity_series()[1] / np.sqrt(gravity_series()[2]),
+            ),
+        ],
         hints=[
             "A series' estimate is its mean. How uncertain is the mean of `count` measurements "
             "whose sd is `std`?",

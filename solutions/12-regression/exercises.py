@@ -1,5 +1,6 @@
 """Lesson 12: logistic regression, derived quantities, and a decision under a loss."""
 
+import functools
 import math
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -9,7 +10,17 @@ from scipy import stats
 from scipy.special import expit
 
 import course
-from autograde.checker import Case, Challenge, Choice, Function, Mistake, StanProgram, Value, close
+from autograde.checker import (
+    Case,
+    Challenge,
+    Choice,
+    Function,
+    Mistake,
+    StanProgram,
+    Step,
+    Value,
+    close,
+)
 from course import binomial, data, decision, grid, logistic
 from course.goals import dose_response
 from course.require import Array
@@ -96,8 +107,9 @@ def patients(rng: np.random.Generator) -> Iterator[Case]:
         yield {"N": size, "x": x, "y": rng.binomial(1, expit(3 * (x - 1.2)))}
 
 
-def remission_mean(function: Callable[[Array], Array], x_new: float = 1.8) -> float:
-    """The posterior mean of a function of the new patient's log odds, from a grid."""
+@functools.cache
+def remission_cells(x_new: float = 1.8) -> tuple[Array, Array]:
+    """The new patient's log odds in each cell of a grid, and the cell's posterior probability."""
     x, y = data.load_columns(data.FOLDER / "remission.csv", "labelling_index", "remission").values()
     alpha, beta = np.linspace(-5, 4, 61), np.linspace(-5, 11, 61)
     fit = grid.posterior(
@@ -106,7 +118,20 @@ def remission_mean(function: Callable[[Array], Array], x_new: float = 1.8) -> fl
         alpha=alpha,
         beta=beta,
     )
-    return float(np.average(function(alpha[:, None] + beta * (x_new - 1)), weights=fit.density))
+    log_odds = alpha[:, None] + beta * (x_new - 1)
+    return log_odds.ravel(), fit.density.ravel() / fit.density.sum()
+
+
+def remission_mean(function: Callable[[Array], Array], x_new: float = 1.8) -> float:
+    """The posterior mean of a function of those log odds."""
+    log_odds, mass = remission_cells(x_new)
+    return float(function(log_odds) @ mass)
+
+
+@functools.cache
+def log_odds_draws() -> Array:
+    log_odds, mass = remission_cells()
+    return np.random.default_rng(1).choice(log_odds, 4000, p=mass)
 
 
 # Right answers as students might write them.
@@ -204,6 +229,14 @@ EXERCISES = [
         ],
         cases=experiments,
         other_answers=[dose_log_likelihood__other, dose_log_likelihood__loop],
+        steps=[
+            Step("the log odds at each dose", lambda a, b, x, n, y: a + b * x),
+            Step("the risk at each dose", lambda a, b, x, n, y: expit(a + b * x)),
+            Step(
+                "the log probability of each group's deaths",
+                lambda a, b, x, n, y: stats.binom.logpmf(y, n, expit(a + b * x)),
+            ),
+        ],
         hints=[
             "First find each group's risk: the line, passed through `special.expit`.",
             "`stats.binom.logpmf(y, n, risk)` gives a term for each group. The groups are "
@@ -295,6 +328,10 @@ EXERCISES = [
         cases=coefficient_draws,
         plot_against="x",
         other_answers=[mean_risk_curve__other],
+        steps=[
+            Step("the log odds for each draw and dose", logistic.log_odds),
+            Step("the risk for each draw and dose", logistic.curve),
+        ],
         hints=[
             "Each pair of draws is one whole curve. Compute the curves first, and average last.",
             "For one dose it is the mean of `special.expit(alpha_draws + beta_draws * dose)`. Loop "
@@ -384,6 +421,18 @@ EXERCISES = [
         reference=decision.expected_loss,
         cases=reports,
         other_answers=[expected_report_loss__other],
+        steps=[
+            Step(
+                "the report's error for each draw",
+                lambda report, draws, over, under: report - draws,
+            ),
+            Step(
+                "the loss for each draw",
+                lambda report, draws, over, under: np.maximum(
+                    over * (report - draws), under * (draws - report)
+                ),
+            ),
+        ],
         hints=[
             "Pretend that one draw is the truth. Is the report above it or below it, and by how "
             "much? That gives one loss for each draw.",
@@ -536,6 +585,14 @@ EXERCISES = [
         reference=lambda: remission_mean(expit),
         compare=close(rtol=0, atol=0.016),  # nearly 6 Monte Carlo errors of 4,000 draws
         other_answers=[remission_chance__other, remission_chance__typed],
+        steps=[
+            Step("the new patient's log odds in each draw", log_odds_draws, up_to="chance"),
+            Step(
+                "the chance of remission in each draw",
+                lambda: expit(log_odds_draws()),
+                up_to="chance",
+            ),
+        ],
         hints=[
             "Fit with `course.stan.quick_fit(remission_program, patients)`, and take the draws "
             "of `alpha` and `beta` from the result.",

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import integrate, special, stats
 
 from autograde.assignment import given
-from autograde.checker import Case, Choice, Function, Mistake, Value, close
+from autograde.checker import Case, Choice, Function, Mistake, Step, Value, close
 from course import bayes, grid, lifetimes, summary
 from course.require import Array
 
@@ -171,6 +171,14 @@ EXERCISES = [
         reference=lambda: bayes.update(BELIEFS, candidate_likelihoods()),
         compare=close(rtol=0, atol=0.0051),
         other_answers=[three_mean_times__other],
+        steps=[
+            Step("the likelihood of each candidate", candidate_likelihoods, up_to="factor"),
+            Step(
+                "the unnormalised posterior",
+                lambda: BELIEFS * candidate_likelihoods(),
+                up_to="factor",
+            ),
+        ],
         hints=[
             "For one candidate, the likelihood is the product of the 24 exponential densities. "
             "SciPy calls the mean `scale`: `stats.expon.pdf(hours, scale=45)`.",
@@ -214,6 +222,20 @@ EXERCISES = [
         compare=close(rtol=0.002),
         plot_against="mu",
         other_answers=[mean_time_posterior__other],
+        steps=[
+            Step(
+                "the log of the prior density",
+                lambda mu, hours, *prior: lifetimes.log_prior(mu, *prior),
+                up_to="constant",
+            ),
+            Step(
+                "the log likelihood of all the times",
+                lambda mu, hours, *prior: lifetimes.log_likelihood(hours, 1, mu),
+                up_to="constant",
+            ),
+            Step("the log of the unnormalised posterior", log_product, up_to="constant"),
+            Step("the unnormalised posterior", lifetimes.exponential_posterior, up_to="factor"),
+        ],
         hints=[
             "The log likelihood of one time `t`, over the whole grid, is "
             "`stats.expon.logpdf(t, scale=mu)`. Add these up, and add the log prior once.",
@@ -341,6 +363,16 @@ EXERCISES = [
         cases=forecasts,
         compare=close(rtol=0.002),
         other_answers=[chance_of_lasting__other, chance_of_lasting__simpson],
+        steps=[
+            Step(
+                "the chance of lasting for each value of μ", lambda mu, density, t: np.exp(-t / mu)
+            ),
+            Step(
+                "the array of chances weighted by the posterior",
+                lambda mu, density, t: np.exp(-t / mu) * density,
+                up_to="factor",
+            ),
+        ],
         hints=[
             "If you knew μ, the answer would be `np.exp(-t / mu)`. Work that out at every grid "
             "point.",
@@ -391,6 +423,9 @@ EXERCISES = [
         reference=lifetimes.log_likelihood,
         cases=weibull_samples,
         other_answers=[wear_log_likelihood__other],
+        steps=[
+            Step("the log density of each time", lambda *case: np.log(weibull_densities(*case)))
+        ],
         hints=[
             "Take the log of the formula on paper. It is a sum of three terms for each time.",
             "Or use `stats.weibull_min.logpdf`, which takes the shape second and needs `scale=` "
@@ -442,6 +477,18 @@ EXERCISES = [
         reference=wear,
         compare=close(rtol=0, atol=0.006),  # two decimals, by the sum or the trapezoid rule
         other_answers=[marked_wear_probability__other, marked_wear_probability__two_decimals],
+        steps=[
+            Step(
+                "the total over the scale for each shape",
+                lambda: joint().density.sum(axis=1),
+                up_to="factor",
+            ),
+            Step("the marginal density of the shape", lambda: joint().marginal("shape")),
+            Step(
+                "the part of the marginal that shows marked wear",
+                lambda: joint().marginal("shape")[SHAPE > WEAR],
+            ),
+        ],
         hints=[
             "The scale is a nuisance parameter here. Integrate it out, which leaves one value "
             "for each point of `shape`.",

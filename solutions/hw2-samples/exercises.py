@@ -10,7 +10,7 @@ from scipy import special, stats
 
 import course
 from autograde.assignment import given
-from autograde.checker import Case, Choice, Function, Mistake, Sampler, Value, close
+from autograde.checker import Case, Choice, Function, Mistake, Sampler, Step, Value, close
 from course import comparisons, draws
 from course.require import Array
 
@@ -211,6 +211,9 @@ EXERCISES = [
         reference=gap_interval,
         compare=close(rtol=0, atol=8),  # five Monte Carlo errors, should the draws be made afresh
         other_answers=[mass_gap_interval__other],
+        steps=[
+            Step("the gap in each draw", lambda: np.subtract(*normal_draws()[0]), up_to="chance")
+        ],
         hints=[
             "You need draws of the gap, and you have draws of its two parts.",
             "Subtract the two arrays, draw by draw. Take quantiles last.",
@@ -255,6 +258,17 @@ EXERCISES = [
         also=[lambda values, at: share_with((1 - 1 / len(values)) ** -0.5, values, at)],
         cases=thresholds,
         other_answers=[share_and_error__other, share_and_error__sem],
+        steps=[
+            Step(
+                "the test of each draw against the threshold",
+                lambda values, at: 1.0 * (values >= at),
+            ),
+            Step("the share that reach the threshold", lambda values, at: np.mean(values >= at)),
+            Step(
+                "the standard deviation of the ones and zeros",
+                lambda values, at: np.std(values >= at),
+            ),
+        ],
         hints=[
             "A comparison turns the draws into ones and zeros. The share is their mean.",
             "So its error is that of any mean of independent values: their standard deviation "
@@ -330,6 +344,18 @@ EXERCISES = [
         cases=pairs_of_posteriors,
         compare=close(rtol=0, atol=0.022),  # five Monte Carlo errors of two runs' difference
         other_answers=[heavier_bird_probability__other, heavier_bird_probability__resampled],
+        steps=[
+            Step(
+                "the mass of a new Adélie for each draw",
+                lambda mu_a, sigma_a, mu_c, sigma_c, rng: rng.normal(mu_a, sigma_a),
+                up_to="chance",
+            ),
+            Step(
+                "the mass of a new Chinstrap for each draw",
+                lambda mu_a, sigma_a, mu_c, sigma_c, rng: rng.normal(mu_c, sigma_c),
+                up_to="chance",
+            ),
+        ],
         hints=[
             "For each posterior draw, simulate one Adélie and one Chinstrap. `rng.normal` takes "
             "whole arrays of means and standard deviations.",
@@ -424,6 +450,24 @@ EXERCISES = [
         reference=comparisons.robust_log_posterior,
         cases=colonies,
         other_answers=[heavy_tailed_log_posterior__other],
+        steps=[
+            Step(
+                "the log prior of `sigma`",
+                lambda theta, adelie, chinstrap: stats.expon.logpdf(theta[2], scale=500),
+            ),
+            Step(
+                "the log likelihood of the Adélies",
+                lambda theta, adelie, chinstrap: stats.t.logpdf(
+                    adelie, 4, theta[0], theta[2]
+                ).sum(),
+            ),
+            Step(
+                "the log likelihood of the Chinstraps",
+                lambda theta, adelie, chinstrap: stats.t.logpdf(
+                    chinstrap, 4, theta[1], theta[2]
+                ).sum(),
+            ),
+        ],
         hints=[
             "Unpack `theta`, and deal with an impossible `sigma` before anything else.",
             "Then add five terms: a log prior for each of the three parameters, and a summed log "
@@ -488,6 +532,7 @@ EXERCISES = [
         reference=lambda: (draws.mean(kept_gaps()), draws.mcse(kept_gaps())),
         compare=close(rtol=0, atol=0.6),
         other_answers=[heavy_tailed_gap__other, heavy_tailed_gap__chains_joined],
+        steps=[Step("the gap at each step after the warm-up", kept_gaps)],
         hints=[
             "`chains[:, 300:, 0]` is what to keep of the first parameter. Form the gap with a "
             "row for each chain.",

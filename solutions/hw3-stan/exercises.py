@@ -9,8 +9,8 @@ import numpy as np
 
 import course
 from autograde.assignment import given
-from autograde.checker import Case, Choice, Function, Mistake, StanProgram, Value, close
-from course import summary, trend
+from autograde.checker import Case, Choice, Function, Mistake, StanProgram, Step, Value, close
+from course import draws, summary, trend
 from course.require import Array
 
 INTERCEPT, SLOPE = np.linspace(-1.5, 2.5, 161), np.linspace(-0.55, 0.45, 251)
@@ -56,9 +56,18 @@ def stepped_counts(rng: np.random.Generator) -> Iterator[Case]:
 
 
 @functools.cache
+def yearly(first: int, last: int) -> Case:
+    return trend.yearly_data(given("dates"), first, last)
+
+
+@functools.cache
 def slope_density(first: int, last: int) -> Array:
-    years = trend.yearly_data(given("dates"), first, last)
+    years = yearly(first, last)
     return trend.grid_posterior(years["y"], years["t"], INTERCEPT, SLOPE).marginal("b")
+
+
+def slope_draws(first: int) -> Array:
+    return draws.from_grid(SLOPE, slope_density(first, 1961), 4000, np.random.default_rng(1))
 
 
 def slope_interval(mass: float = 0.9) -> Array:
@@ -179,6 +188,11 @@ EXERCISES = [
         reference=trend.yearly_data,
         cases=records,
         other_answers=[explosion_data__other, explosion_data__histogram],
+        steps=[
+            Step("the list of years", lambda dates, first, last: np.arange(first, last + 1)),
+            Step("the count for each year", lambda *case: trend.yearly_data(*case)["y"]),
+            Step("each year's time in decades", lambda *case: trend.yearly_data(*case)["t"]),
+        ],
         hints=[
             "Start from the list of years, `np.arange(first, last + 1)`, and not from the dates. "
             "Then a year with no explosion still gets its place.",
@@ -254,6 +268,18 @@ EXERCISES = [
         reference=halving_times,
         compare=close(rtol=0.035),  # five Monte Carlo errors at the upper end
         other_answers=[halving_time_interval__other, halving_time_interval__whole_years],
+        steps=[
+            Step(
+                "the halving time in decades for each draw",
+                lambda: np.log(0.5) / slope_draws(1852),
+                up_to="chance",
+            ),
+            Step(
+                "the halving time in years for each draw",
+                lambda: 10 * np.log(0.5) / slope_draws(1852),
+                up_to="chance",
+            ),
+        ],
         hints=[
             "After d decades the rate has been multiplied by exp(b d). Set that equal to ½ and "
             "solve for d.",
@@ -335,6 +361,14 @@ EXERCISES = [
         reference=slope_summary,
         compare=close(rtol=0, atol=0.011),  # five Monte Carlo errors of the mean
         other_answers=[later_years_slope__other, later_years_slope__recentred],
+        steps=[
+            Step("the list of the later years' counts", lambda: yearly(1892, 1961)["y"]),
+            Step(
+                "the posterior sample of the later years' slope",
+                lambda: slope_draws(1892),
+                up_to="chance",
+            ),
+        ],
         hints=[
             "The program stays the same and the data change. `years >= 1892` picks out the "
             "entries of `y` and `t` to keep, and `n` must be their number.",

@@ -11,7 +11,7 @@ from scipy import optimize, special, stats
 
 import course
 from autograde.assignment import given
-from autograde.checker import Case, Choice, Function, Mistake, StanProgram, Value, close
+from autograde.checker import Case, Choice, Function, Mistake, StanProgram, Step, Value, close
 from course import clusters, mixture
 from course.require import Array
 
@@ -225,6 +225,13 @@ EXERCISES = [
         shortcuts=[mixture.membership],
         cases=mixture_draws,
         other_answers=[flipper_membership__other],
+        steps=[
+            Step("each component's weighted density in each draw", weighted_densities),
+            Step(
+                "the table of memberships in each draw",
+                lambda *case: special.softmax(np.log(weighted_densities(*case)), axis=1),
+            ),
+        ],
         hints=[
             "Within one draw this is Bayes' formula: the weights are the prior, and the normal "
             "densities at `length` are the likelihood.",
@@ -266,6 +273,23 @@ EXERCISES = [
         reference=dividing_length,
         compare=same_summary,
         other_answers=[dividing_flipper_length__other],
+        steps=[
+            Step(
+                "the midpoint of the means in each draw",
+                lambda: fitted()[1].mean(axis=1),
+                up_to="chance",
+            ),
+            Step(
+                "the shift from the midpoint in each draw",
+                lambda: clusters.boundary(*fitted()) - fitted()[1].mean(axis=1),
+                up_to="chance",
+            ),
+            Step(
+                "the dividing length in each draw",
+                lambda: clusters.boundary(*fitted()),
+                up_to="chance",
+            ),
+        ],
         hints=[
             "Set the two components' weight times density equal, and take logs. The terms in y² "
             "cancel, which leaves a linear equation.",
@@ -310,6 +334,7 @@ EXERCISES = [
         reference=long_shares,
         compare=close(rtol=0, atol=0.008),
         other_answers=[long_share_by_species__other, long_share_by_species__two_decimals],
+        steps=[Step("each bird's probability of being in the long component", long_probabilities)],
         hints=[
             "Find each bird's probability of being in the second component. That is 342 numbers.",
             'Then average them within each species: `species == "Adelie"` picks out the first.',
@@ -355,6 +380,20 @@ EXERCISES = [
         reference=clusters.log_likelihood,
         cases=uneven_mixtures,
         other_answers=[own_widths_log_likelihood__other],
+        steps=[
+            Step(
+                "each component's log density for each bird",
+                lambda y, alpha, *rest: log_normals(y, *rest),
+            ),
+            Step(
+                "the table of weighted log densities",
+                lambda y, alpha, *rest: np.log(alpha) + log_normals(y, *rest),
+            ),
+            Step(
+                "the mixture's log density for each bird",
+                lambda y, alpha, *rest: special.logsumexp(log_normals(y, *rest), 1, alpha),
+            ),
+        ],
         hints=[
             "Build a table with a row for each bird and a column for each component, holding log "
             "weight plus log density. `y[:, None]` broadcasts against `mu` and `sigma`.",
