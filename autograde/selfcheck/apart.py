@@ -70,6 +70,16 @@ def within(seconds: float) -> Iterator[None]:
         _deadline = math.inf
 
 
+def economise(megabytes: int) -> None:
+    """In the child: make a larger allocation fail at once, where the system can."""
+    if sys.platform == "linux":
+        import resource
+
+        most = psutil.Process().memory_info().data + megabytes * 2**20
+        with contextlib.suppress(ValueError):  # the limit is lower already
+            resource.setrlimit(resource.RLIMIT_DATA, (most, most))
+
+
 def _watch(child: psutil.Process, seconds: float) -> None:
     began, room = time.monotonic(), psutil.Process().memory_info().rss + MEMORY_MB * 2**20
     while True:

@@ -1,6 +1,7 @@
 """What an expression of an answer is computed from: read from its text, or found by experiment."""
 
 import ast
+import functools
 import re
 from collections.abc import Callable, Iterable
 from types import ModuleType
@@ -34,6 +35,7 @@ def is_data(value: Any) -> bool:
     return not (callable(value) or isinstance(value, ModuleType | np.random.Generator))
 
 
+@functools.lru_cache(maxsize=1024)
 def behind(source: Source, node: ast.AST) -> list[ast.expr]:
     """The expression's own parts, and those of every expression that feeds its variables."""
     found: dict[ast.expr, None] = {}

@@ -33,7 +33,8 @@ def facts(start: Start, whole: Source) -> list[Verdict]:
         return []
     found = [*_idle_arguments(start), *_idle_results(start, whole), *_lost_numbers(start)]
     found = found or [*_residue(start)] or [*_other_family(start, whole)]
-    return [*found, *_last_right_step(start, whole)]
+    is_named = any(fact.mistake for fact in found)
+    return found if is_named else [*found, *_last_right_step(start, whole)]
 
 
 def _at(node: ast.expr | ast.stmt, words: str, mistake: str | None = None) -> Verdict:
@@ -144,22 +145,32 @@ def _last_right_step(start: Start, whole: Source) -> Iterator[Verdict]:
     if not start.donors.case:
         values += [(n, feeds[-1].lineno, namespace.get(n)) for n, feeds in whole.feeds.items()]
     values += [(start.program.source.of(n), n.lineno, v) for n, v in start.trace.held.items()]
-    for position, step in reversed(list(enumerate(trials.steps))):
+    numeric = [(code, line, got) for code, line, v in values if (got := as_numbers(v)) is not None]
+    found = {}
+    for position, step in enumerate(trials.steps):
         wanted = np.asarray(trials.step(position, trials.probe), dtype=float)
-        for code, line, value in values:
-            if (got := as_numbers(value)) is not None and is_step(got, wanted, step):
-                words = (
-                    f"The last step that is right is {step.name}: {quoted(code)}, in line {line}."
-                )
-                more = " The fault is in what you do with it."
-                for following in trials.steps[position + 1 : position + 2]:
-                    more = f" The next is {following.name}, and nothing in your cell is that."
-                uses = (n.lineno for n in whole.values if getattr(n, "id", "") == code)
-                at = min((use for use in uses if use > line), default=line)
-                yield replace(failed(words + more), line=at)
-                return
-    for step in trials.steps[:1]:
-        yield failed(f"The first step is {step.name}, and nothing in your cell is that.")
+        for code, line, got in numeric:
+            if position not in found and is_step(got, wanted, step):
+                found[position] = code, line
+    absent = {i: step.name for i, step in enumerate(trials.steps) if i not in found}
+    if not found:
+        for name in list(absent.values())[:1]:
+            yield failed(f"Start by checking {name}: no value in your cell matches it.")
+        return
+    code, line = found[last := max(found)]
+    words = (
+        f"The last step that is right is {trials.steps[last].name}: {quoted(code)}, in line {line}."
+    )
+    if last + 1 in absent:
+        words += f" After it, no value in your cell matches {absent[last + 1]}."
+    elif absent:
+        words += (
+            f" Check what you do with it, and check {absent[min(absent)]}, which no value matches."
+        )
+    else:
+        words += " The fault is in what you do with it."
+    uses = (n.lineno for n in whole.values if getattr(n, "id", "") == code and n.lineno > line)
+    yield replace(failed(words), line=min(uses, default=line))
 
 
 def is_step(got: np.ndarray, wanted: np.ndarray, step: Step) -> bool:

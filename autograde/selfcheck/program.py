@@ -108,7 +108,9 @@ class Program:
 
     def _result(self, case: Case, repeats: int) -> Any:
         answer = self.variables[self.name]
-        return call(answer, case, repeats) if case else plain(answer)
+        if repeats > 1:
+            return call(answer, case, repeats)
+        return plain(answer(*map(copied, case.values())) if case else answer)
 
     def first_changed(self, edits: Sequence[Edit]) -> int:
         """The statement from which the cell has to run again."""

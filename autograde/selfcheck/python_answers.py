@@ -14,6 +14,7 @@ from autograde.checker.diagnosis.stops import STOPPED
 from autograde.checker.observe import Observation
 from autograde.checker.values import NEARLY
 from autograde.checker.verdict import Verdict, failed
+from autograde.selfcheck.apart import economise
 from autograde.selfcheck.cell import Run
 from autograde.selfcheck.facts import facts
 from autograde.selfcheck.program import Program, essential
@@ -22,6 +23,7 @@ from autograde.selfcheck.source import Source, mending, quoted, told
 from autograde.selfcheck.trials import CERTAIN, Trials
 
 SLOW = 0.08  # seconds for the cell itself, above which it is not run again whole
+EDIT_MEGABYTES = 150  # an edit may pair every draw with every other
 CAUSES = ("argument_unused", "notebook_variable", "underflow")  # facts that a graft does not tell
 STALE = failed(
     "Your cell gives the right answer when it is run now, so a variable has changed since it last "
@@ -49,6 +51,7 @@ def examine(
     search = Search(trials, Program(code, exercise.id, before))
     if isinstance(exercise, Value) and trials.accepts(search.root.trace.result, trials.probe):
         return verdict if seen.stop else STALE
+    economise(EDIT_MEGABYTES)
     if exercise.declares(verdict.mistake):
         repair = search.repair(deadline)
         if repair is None:
@@ -64,7 +67,14 @@ def examine(
     if repair := search.repair(deadline):
         mended = _said(repair, run.code, trials)
         if any(edit.mistake in ("wrong_part", "") for edit, _ in repair.edits):
-            found = [mended, *(f for f in found if not mended.mistake or f.mistake in CAUSES)]
+            found = [
+                mended,
+                *(
+                    f
+                    for f in found
+                    if not mended.mistake or (f.mistake in CAUSES and len(repair.edits) == 1)
+                ),
+            ]
         else:
             found = [mended]
         if seen.stop:

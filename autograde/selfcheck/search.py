@@ -109,14 +109,14 @@ class Search:
         """`deadline` is on the processor's clock."""
         left = deadline - time.process_time()
         self._offer(self.root, 0)
-        found = self._work(deadline - 0.45 * left)
+        found = self._work(deadline - 0.6 * left)
         if found and not found.may_cancel:
             return found
-        located = self._locate(self.root, deadline - 0.25 * left)
+        located = self._locate(self.root, deadline - 0.35 * left)
         if found:
             return located if located and located.edits[0][0].mistake else found
         for start in self.followed[:2]:
-            located = located or self._locate(start, deadline - 0.1 * left)
+            located = located or self._locate(start, deadline - 0.15 * left)
         return self._work(deadline) or located
 
     def _push(self, start: Start, edits: list[Edit], cost: float, follow: bool = False) -> None:
@@ -130,7 +130,7 @@ class Search:
         likeliest = [e for e in guesses[:PAIRED] if start is self.root]
         for a, b in itertools.combinations(likeliest, 2):
             if not a.overlaps(b) and not (a.is_graft and b.is_graft):
-                self._push(start, [a, b], max(a.cost, 1) + max(b.cost, 1) + 2)
+                self._push(start, [a, b], max(a.cost, 1.5) + max(b.cost, 1.5) + 2.5)
 
     def _work(self, until: float) -> Repair | None:
         """Two edits, or a value that is only nearly right, may give way to a dearer one."""
@@ -171,7 +171,8 @@ class Search:
                 return None
             return self._smallest(found)
         self.wrong.add(key)
-        if start is self.root and len(edits) == 1 and edits[0].words:
+        has_room = len(self.followed) < MOST_FOLLOWED
+        if has_room and start is self.root and len(edits) == 1 and edits[0].words:
             gain = trials.standing(result) - self.standing
             if gain > 0:
                 self._push(start, edits, max(edits[0].cost, 1) + 5.5 - 2 * min(gain, 2), True)
@@ -196,7 +197,7 @@ class Search:
         for edit, own, donor in sorted(start.grafts.replacements(), key=lambda one: one[0].cost):
             if time.process_time() > until:
                 break
-            if start.first and self._covers(start, own, start.first):
+            if start.first and min(start.first.changes)[0][0] in _region(start, own):
                 continue
             if found := self._tried(start, [edit]):
                 if start is self.root:
@@ -205,20 +206,21 @@ class Search:
                 return replace(found, edits=[*found.edits[:-1], said])
         return None
 
-    def _covers(self, start: Start, own: ast.expr, edit: Edit) -> bool:
-        """Whether the value is computed in a line that the edit changed, at or below the change."""
-        source, (at, _) = start.program.source, min(edit.changes)[0]
-        return any(a <= at < b for a, b in map(source.span, behind(source, own)))
-
     def _narrow(self, own: ast.expr) -> None:
         """To the edits of this part, or of what feeds it."""
+        inside = _region(self.root, own)
         self.queue = [
             task
             for task in self.queue
-            if task.start is not self.root
-            or all(self._covers(self.root, own, edit) for edit in task.edits)
+            if task.start is not self.root or all(e.changes[0][0][0] in inside for e in task.edits)
         ]
         heapq.heapify(self.queue)
+
+
+def _region(start: Start, own: ast.expr) -> set[int]:
+    """The positions in the text of an expression, and of what feeds it."""
+    source = start.program.source
+    return {at for node in behind(source, own) for at in range(*source.span(node))}
 
 
 def _explained(edit: Edit, start: Start, own: ast.expr, donor: Donor) -> Edit:

@@ -1,5 +1,6 @@
 """Trying an edited answer: on one case first, then on all of them, and then on fresh ones."""
 
+import functools
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -35,6 +36,7 @@ class Trials:
     ) -> None:
         """`outputs` are the student's, as far as it ran. If theirs is slow, so is a right one."""
         self.declared, self.exercise = declared, exercise
+        self._request = functools.cache(exercise.request)
         self.repeats = exercise.request(SELF_CHECK_SEED).repeats
         self.steps: Sequence[Step] = getattr(exercise, "steps", ())
         self.probe = min(self._failing(outputs), key=lambda place: _size(self.case(place)))
@@ -47,10 +49,10 @@ class Trials:
         self.solution = self.worked.source.text if self.worked else self.solution
 
     def places(self, seed: int) -> list[Place]:
-        return [(seed, position) for position in range(len(self.exercise.request(seed).cases) or 1)]
+        return [(seed, position) for position in range(len(self._request(seed).cases) or 1)]
 
     def case(self, place: Place) -> Case:
-        return (self.exercise.request(place[0]).cases or [{}])[place[1]]
+        return (self._request(place[0]).cases or [{}])[place[1]]
 
     def accepts(self, result: Any, place: Place) -> bool:
         try:
