@@ -40,6 +40,13 @@ def numbers(value: Any) -> Array:
     return np.concatenate([[], *map(np.ravel, arrays(value))])
 
 
+def is_telling(results: list[Any]) -> bool:
+    """Many mistakes end in nothing but NaN, infinity, 0 or 1, so those do not tell which it was."""
+    found = numbers(results)
+    is_extreme = ~np.isfinite(found) | (np.abs(found) < 1e-12) | (np.abs(found - 1) < 1e-3)
+    return not (found.size and is_extreme.all())
+
+
 def gaps(got: Any, expected: Any) -> Array:
     """For each number of two results of one form, their difference as a share of the larger."""
     a, b = numbers(arranged(got, expected)), numbers(expected)

@@ -14,6 +14,7 @@ from autograde.checker.observe import Observation, Request, observe, quiet
 from autograde.checker.verdict import Verdict
 
 SELF_CHECK_SEED = 0
+PERHAPS = "Your result could come from more than one mistake. Check for this one first:"
 
 _one_at_a_time = threading.RLock()  # the working folder and stdout are shared by Dask's threads
 
@@ -38,11 +39,10 @@ class Mistake:
         if self.credit is not None and not 0 <= self.credit <= 1:
             raise ValueError(f"the credit of {self.name} is a share of the points, from 0 to 1")
 
-    def said_of(self, verdict: Verdict) -> Verdict:
+    def said_of(self, verdict: Verdict, is_sure: bool = True) -> Verdict:
         credit = verdict.credit if self.credit is None else self.credit
-        return replace(
-            verdict, message=self.message, gist=self.message, mistake=self.name, credit=credit
-        )
+        words = self.message if is_sure else f"{PERHAPS} {self.message}"
+        return replace(verdict, message=words, gist=words, mistake=self.name, credit=credit)
 
 
 @dataclass(frozen=True)
@@ -127,8 +127,14 @@ class Exercise:
         return None
 
     def diagnose(
-        self, matches: Callable[[Mistake], bool], otherwise: Verdict, **rest: Any
+        self,
+        matches: Callable[[Mistake], bool],
+        otherwise: Verdict,
+        is_sure: bool = True,
+        **rest: Any,
     ) -> Verdict:
         """A failure that names the first known mistake to match."""
-        known = (mistake.said_of(otherwise) for mistake in self.mistakes if matches(mistake))
+        known = (
+            mistake.said_of(otherwise, is_sure) for mistake in self.mistakes if matches(mistake)
+        )
         return replace(next(known, otherwise), **rest)

@@ -8,9 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from autograde.checker.compare import Comparison, agree, close
+from autograde.checker.compare import Comparison, agree, close, is_telling
 from autograde.checker.credit import Part, right_parts, share
-from autograde.checker.diagnosis.results import discrepancy, impossible, malformed, partly_right
+from autograde.checker.diagnosis.results import (
+    WRONG_VALUE,
+    discrepancy,
+    impossible,
+    malformed,
+    partly_right,
+)
 from autograde.checker.diagnosis.stops import FLAWS, arguments, flawed
 from autograde.checker.exercise import Exercise, Mistake, Step, working_in
 from autograde.checker.forms import form, show
@@ -100,9 +106,12 @@ class Function(Called):
                 "from its arguments, not from the notebook's variables or fixed numbers.",
                 mistake="arguments_ignored",
             )
-        verdict = verdict or discrepancy(got, expected).then(
-            impossible(self.id, got, expected, case)
-        )
+        if not verdict:
+            # A pattern in one small case may be chance.
+            pairs = zip(outputs, _results(self, self.reference, seed), right, strict=True)
+            patterns = {discrepancy(a, b).gist for a, b, ok in pairs if not (ok or malformed(a, b))}
+            verdict = discrepancy(got, expected) if len(patterns) == 1 else WRONG_VALUE
+            verdict = verdict.then(impossible(self.id, got, expected, case))
         if right.any() and not verdict.mistake:
             verdict = verdict.then(
                 failed(f"It is right on {right.sum()} of the {len(right)} inputs tried.")
@@ -111,6 +120,7 @@ class Function(Called):
         return self.diagnose(
             matches,
             replace(verdict.then(partly_right(parts)), credit=share(parts, self.weights)),
+            is_telling(outputs),
             details={
                 "Called with": arguments(case),
                 "Returned": show(got),

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from autograde.checker.compare import Comparison, agree, arranged, close, gaps
+from autograde.checker.compare import Comparison, agree, arranged, close, gaps, is_telling
 from autograde.checker.credit import right_parts, share
 from autograde.checker.diagnosis.results import discrepancy, impossible, malformed, partly_right
 from autograde.checker.exercise import Exercise, Mistake, Step
@@ -66,11 +66,8 @@ class Value(Exercise):
         match nearest:
             case []:
                 return verdict
-            case [mistake] if gap <= NEARLY:
-                return mistake.said_of(verdict)
             case [mistake]:
-                hedged = f"Your value is close to what this mistake gives. {mistake.message}"
-                return replace(mistake, message=hedged).said_of(verdict)
+                return mistake.said_of(verdict, is_sure=gap <= NEARLY and is_telling([got]))
             case several:
                 words = "More than one mistake gives about this value. Either: " + " Or: ".join(
                     mistake.message for mistake in several

@@ -100,7 +100,9 @@ class Donors:
     def differences(self, donor: Donor, program: Program, trace: Trace, own: ast.expr) -> list[str]:
         """Sentences on how one of the student's values differs from this one."""
         found, a, b = [], as_numbers(trace.held[own]), as_numbers(donor.value)
-        if a is not None and b is not None and a.size != b.size:
+        if (
+            a is not None and b is not None and a.size != b.size and min(a.size, b.size) < 200
+        ):  # not draws
             found.append(f"It is {describe(a)}, and should be {describe(b)}")
         if not (donor.node and (worked := self.trials.worked)):
             return found

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from autograde.assignment.names import names
 from autograde.checker import Sampler, Step
 from autograde.checker.distributions import distance
 from autograde.checker.forms import listed
@@ -82,19 +83,35 @@ def _idle_arguments(start: Start) -> Iterator[Verdict]:
 
 
 def _idle_results(start: Start, whole: Source) -> Iterator[Verdict]:
-    """A variable that the cell computes and drops, while it reads another of the same kind."""
-    namespace = start.program.namespace
-    for answer in whole.feeds.get(start.program.name, [])[-1:]:
-        read = {n.id: n for n in behind(whole, answer) if isinstance(n, ast.Name)}
-        foreign = from_the_notebook(whole, namespace) & read.keys()
-        foreign -= from_the_notebook(Source(start.trials.solution), namespace)
-        for name in (whole.feeds.keys() & namespace.keys()) - {*read, start.program.name}:
-            if is_fit(namespace[name]) and foreign:
-                words = (
-                    f"Your cell computes `{name}`, but the answer does not use it. It is computed "
-                    f"from {named(foreign)}, from elsewhere in the notebook."
-                )
-                yield _at(read[min(foreign)], words, "notebook_variable")
+    """For a value: a fit or a function that it does not use, or data that it should."""
+    namespace, name = start.program.namespace, start.program.name
+    if start.donors.case or name not in whole.feeds:
+        return
+    answer = whole.feeds[name][-1]
+    read = {n.id: n for n in behind(whole, answer) if isinstance(n, ast.Name)}
+    yours = from_the_notebook(whole, namespace)
+    theirs = from_the_notebook(Source(start.trials.solution), namespace)
+    foreign = (yours - theirs) & read.keys()
+    for fit in sorted(whole.feeds.keys() & namespace.keys() - {name}):
+        rivals = {
+            n for n in foreign if fit not in read or type(namespace[n]) is type(namespace[fit])
+        }
+        if is_fit(namespace[fit]) and rivals:
+            words = (
+                f"Your cell computes `{fit}`, but the answer is computed from {named(rivals)}, "
+                "from elsewhere in the notebook."
+            )
+            yield _at(read[min(rivals)], words, "notebook_variable")
+            break
+    for function in whole.body:
+        if isinstance(function, ast.FunctionDef) and function.name not in names(whole.text).reads:
+            words = f"Your cell defines `{function.name}`, and never uses it."
+            yield _at(function, words, "function_unused")
+    is_typed = len({n.value for n in whole.values if isinstance(n, ast.Constant)}) > 3
+    if yours and yours < theirs and not is_typed:  # typed numbers may stand for the rest
+        yield _at(
+            answer, f"Your answer takes no account of {named(theirs - yours)}.", "input_unused"
+        )
 
 
 def _residue(start: Start) -> Iterator[Verdict]:

@@ -11,7 +11,7 @@ from autograde.assignment.declarations import Declared
 from autograde.assignment.names import names, parse
 from autograde.checker import Exercise, Function, Sampler, StanProgram, Value
 from autograde.checker.diagnosis.stops import ENDLESS
-from autograde.checker.exercise import SELF_CHECK_SEED, working_in
+from autograde.checker.exercise import PERHAPS, SELF_CHECK_SEED, working_in
 from autograde.checker.observe import MISSING, Observation, observe
 from autograde.checker.verdict import Verdict, failed
 from autograde.selfcheck import cell, python_answers, stan_answers
@@ -133,7 +133,7 @@ class _Check:
         seconds = _search_time(exercise, verdict, self.deadline - time.monotonic())
         work = partial(python_answers.examine, self.declared, exercise.id, answer, verdict, seconds)
         try:
-            return apart(work, 2)
+            return apart(work, seconds + 1)
         except Exception:  # an edit ran away, or the code is of a kind that the search cannot read
             return verdict
 
@@ -151,7 +151,8 @@ class _Check:
 
 
 def _search_time(exercise: Exercise, verdict: Verdict, left: float) -> float:
-    return min(left, BRIEFLY) if exercise.declares(verdict.mistake) else max(left, BRIEFLY)
+    is_known = exercise.declares(verdict.mistake) and not verdict.message.startswith(PERHAPS)
+    return min(left, BRIEFLY) if is_known else max(left, 2 * BRIEFLY)
 
 
 def _judge_stan(declared: Declared, name: str, text: str, left: float) -> Verdict | None:

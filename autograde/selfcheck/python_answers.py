@@ -8,11 +8,10 @@ from typing import Any
 
 from autograde.assignment.declarations import Declared
 from autograde.checker import Value
-from autograde.checker.compare import gaps
-from autograde.checker.diagnosis.results import WRONG_VALUE, impossible, malformed
+from autograde.checker.diagnosis.results import WRONG_VALUE, impossible
 from autograde.checker.diagnosis.stops import STOPPED
+from autograde.checker.exercise import PERHAPS
 from autograde.checker.observe import Observation
-from autograde.checker.values import NEARLY
 from autograde.checker.verdict import Verdict, failed
 from autograde.selfcheck.apart import economise
 from autograde.selfcheck.cell import Run
@@ -57,7 +56,7 @@ def examine(
         if repair is None:
             return verdict
         mended = _said(repair, run.code, trials)
-        if not _refutes(repair, verdict, trials, seen):
+        if not _refutes(repair, verdict):
             return replace(verdict, line=mended.line, edit=mended.edit)
         return replace(verdict, **_finding(mended))
     if isinstance(exercise, Value) and seen.outputs:
@@ -98,18 +97,10 @@ def _finding(*said: Verdict) -> dict[str, Any]:
     return {"message": " ".join(one.message for one in said).strip(), **firsts}
 
 
-def _refutes(repair: Repair, verdict: Verdict, trials: Trials, seen: Observation) -> bool:
-    """Whether a value was near a known mistake's by chance, since a slip explains it exactly."""
-    exercise = trials.exercise
-    if not isinstance(exercise, Value) or repair.evidence < CERTAIN:
-        return False
-    known = zip(exercise.mistakes, exercise.mistaken(0, 0), strict=True)
-    is_loose = all(
-        malformed(seen.outputs[0], wrong) or gaps(seen.outputs[0], wrong).max(initial=0) > NEARLY
-        for mistake, wrong in known
-        if mistake.name == verdict.mistake
-    )
-    return is_loose and not any(edit.is_graft for edit, _ in repair.edits)
+def _refutes(repair: Repair, verdict: Verdict) -> bool:
+    """Whether a known mistake matched only loosely, while a slip explains the result exactly."""
+    is_slip = repair.evidence >= CERTAIN and not any(edit.is_graft for edit, _ in repair.edits)
+    return is_slip and verdict.message.startswith(PERHAPS)
 
 
 def _said(repair: Repair, code: str, trials: Trials) -> Verdict:
@@ -127,22 +118,26 @@ def _said(repair: Repair, code: str, trials: Trials) -> Verdict:
 def _hint(repair: Repair, trials: Trials) -> str:
     """The lines that change, as they would then be."""
     before, after = repair.edits[0][1].source, Source(_spelt_out(repair.text, trials))
-    old = {(s.lineno, s.col_offset, _head(s)) for s in before.nodes if isinstance(s, ast.stmt)}
-    lines = []
-    for new in sorted((s for s in after.nodes if isinstance(s, ast.stmt)), key=lambda s: s.lineno):
-        if (new.lineno, new.col_offset, _head(new)) in old:
-            continue
-        if any((line, head) == (new.lineno, _head(new)) for line, _, head in old):
-            lines.append(f"indent line {new.lineno} by {new.col_offset} spaces")
-        elif isinstance(new, ast.Pass):
-            lines.append(f"delete line {new.lineno}")
-        else:
-            lines.append(f"change line {new.lineno} to {quoted(_head(new), longest=300)}")
-    return mending(lines)
+    old, new = _by_line(before), _by_line(after)
+    changes = []
+    for line, (column, code) in new.items():
+        old_column, old_code = old.get(line, (column, ""))
+        if code != old_code:
+            change = f"change line {line} to {quoted(code, longest=300)}"
+            changes.append(f"delete line {line}" if code == "pass" else change)
+        elif column != old_column:
+            changes.append(f"indent line {line} by {column} spaces")
+    return mending(changes)
 
 
-def _head(node: ast.stmt) -> str:
-    return ast.unparse(node).partition("\n")[0]
+def _by_line(source: Source) -> dict[int, tuple[int, str]]:
+    """The indentation and the tidied code of each line that starts a statement."""
+    found: dict[int, tuple[int, str]] = {}
+    for node in sorted((n for n in source.nodes if isinstance(n, ast.stmt)), key=source.span):
+        column, code = found.get(node.lineno, (node.col_offset, ""))
+        head = ast.unparse(node).partition("\n")[0]
+        found[node.lineno] = column, f"{code}{'; ' if code[-1:] not in ':' else ' '}{head}".strip()
+    return found
 
 
 def _spelt_out(text: str, trials: Trials) -> str:

@@ -12,7 +12,7 @@ from autograde.checker.exercise import SELF_CHECK_SEED
 from autograde.checker.stan import quantities, terms
 from autograde.checker.stan import statements as stan
 from autograde.checker.stan.faults import Faults, faults, faults_of_one_that_stops
-from autograde.checker.stan.probes import Behaviour
+from autograde.checker.stan.probes import DRAWS, Behaviour
 from autograde.checker.stan.statements import Statement
 from autograde.checker.verdict import Verdict
 from autograde.selfcheck.edits import stan as stan_edits
@@ -95,7 +95,9 @@ def _has_density(wanted: str, text: str, right: Behaviour) -> bool:
 
 
 def _has_quantity(name: str, text: str, right: Behaviour) -> bool:
-    return quantities.difference(name, Behaviour(text, right.probes, stream=1), right) is None
+    """A few draws are enough to turn most edits down."""
+    trials = (Behaviour(text, right.probes, 1, draws=draws) for draws in (60, DRAWS))
+    return not any(quantities.difference(name, trial, right) for trial in trials)
 
 
 def _passes(test: Test, text: str, right: Behaviour) -> bool:

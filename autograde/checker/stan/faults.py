@@ -52,11 +52,15 @@ class Faults:
 
 
 def model_faults(yours: Behaviour, right: Behaviour) -> Faults:
+    bounds = support_differences(yours, right)
+
+    def declaration(name: str, text: str) -> list[str]:
+        return ["".join(statement.text.split()) for statement in stan.setting(name, text)]
+
+    # One bound that rules out the base point makes every parameter's values look ruled out.
+    blamed = [n for n in bounds if declaration(n, yours.text) != declaration(n, right.text)]
     faults = Faults(
-        [
-            replace(verdict, line=stan.line_of(name, yours.text))
-            for name, verdict in support_differences(yours, right).items()
-        ]
+        [replace(bounds[n], line=stan.line_of(n, yours.text)) for n in blamed or bounds]
     )
     if faults.bounds or differ(yours.log_density, right.log_density):
         faults.terms = terms.wrong_terms(yours.text, right.text, right.probes)
@@ -98,6 +102,12 @@ def _quantity_fault(
     if [s.block for s in stan.setting(name, text)][-1:] == ["model"]:
         words = f"`{name}` is declared in the `model` block, whose variables are not reported."
         return failed(words, mistake="quantity_missing")
+    for statement in stan.setting(name, text):
+        for other in sorted(statement.names - statement.sets):
+            given = [s.start for s in stan.setting(other, text) if "=" in s.text.rpartition(">")[2]]
+            if given and min(given) > statement.start:
+                words = f"`{name}` uses `{other}` before that has been given a value."
+                return failed(words, mistake="used_before_set")
     alone = stan.reduced(text, stan.setting(name, text), right.text)
     try:
         return quantities.difference(name, Behaviour(alone, right.probes, stream=1), right)

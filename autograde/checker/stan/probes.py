@@ -59,8 +59,14 @@ class Behaviour:
     """Each part is worked out when it is first asked for. Raises StanError if it cannot run."""
 
     def __init__(
-        self, text: str, probes: Probes, stream: int, engine: type[Engine] = Interpreted
+        self,
+        text: str,
+        probes: Probes,
+        stream: int,
+        engine: type[Engine] = Interpreted,
+        draws: int = DRAWS,
     ) -> None:
+        self.draws = draws
         self.text, self.probes, self.seed = text, probes, (probes.seed + stream) % 2**31
         self.models = [engine(text, data) for data in probes.data]
         self.log_density = densities(self.models, probes)
@@ -77,7 +83,7 @@ class Behaviour:
     def quantities(self) -> list[Point]:
         """Draws at the base point of each data set."""
         pairs = zip(self.models, self.probes.points, strict=True)
-        return [self._draws(model, points[0], DRAWS) for model, points in pairs]
+        return [self._draws(model, points[0], self.draws) for model, points in pairs]
 
     @functools.cached_property
     def elsewhere(self) -> list[tuple[str, Point]]:
@@ -119,10 +125,6 @@ def differ(yours: list[Array], right: list[Array]) -> bool:
 def support_differences(yours: Behaviour, right: Behaviour) -> dict[str, Verdict]:
     """For each parameter whose declaration admits other values than it should."""
     found: dict[str, Verdict] = {}
-    if yours.failure and not any(yours.allowed[i] for i in np.flatnonzero(right.allowed)):
-        words = "Your `parameters` block rules out ordinary values. A bound is too tight."
-        name = next((n for n in right.probes.parameters if n in yours.failure.split()), "")
-        return {name: failed(words, mistake="bound_too_tight")}
     for (name, point), mine, theirs in zip(
         right.probes.extremes, yours.allowed, right.allowed, strict=True
     ):

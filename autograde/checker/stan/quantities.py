@@ -38,7 +38,7 @@ def _is_fixed(draws: Array) -> bool:
 
 def _draws_difference(mine: Any, theirs: Any) -> tuple[str, str] | None:
     """In words that give none of the data away, and then with the numbers."""
-    if mine.shape != theirs.shape:
+    if mine.shape[1:] != theirs.shape[1:]:
         got, wanted = (describe(np.asarray(draws[0])) for draws in (mine, theirs))
         return "has the wrong size", f": it holds {got}, and should hold {wanted}"
     if np.isnan(mine).any() and not np.isnan(theirs).any():

@@ -59,6 +59,11 @@ def _variates(statement: Statement) -> str:
     return " ".join(call.partition("|")[0] for call in calls) or statement.text
 
 
+def _families(statements: Sequence[Statement]) -> set[str]:
+    named = (re.findall(r"~\s*(\w+)|(\w+)_lu?p[dm]f", s.text) for s in statements)
+    return {"".join(found) for each in named for found in each}
+
+
 def _subjects(statement: Statement, text: str) -> set[str]:
     found = stan.behind(stan.NAME.findall(_variates(statement)), text)
     for step in stan.statements(text):  # a density may be kept in a variable first
@@ -162,7 +167,8 @@ def _fault(term: Term, text: str, reference: str, probes: Probes) -> Verdict:
     words = f"The prior on {name}, in {{}}, is not the task's."
     if stated.yours and adjusted.yours and is_right(adjusted, text, reference, probes):
         return at(stated.yours, "wrong_prior", f"{words} Its Jacobian is right.")
-    if adjusted.theirs and all(re.fullmatch(r"[\w\s\[\]]+", _variates(s)) for s in term.yours):
+    is_bare = all(re.fullmatch(r"[\w\s\[\]]+", _variates(s)) for s in term.yours)
+    if adjusted.theirs and is_bare and _families(term.yours) == _families(term.theirs):
         words += f" Yours is on {name} itself, and the task's is on a function of it."
     elif adjusted.theirs:
         words = f"The prior on {name} and its Jacobian, in {{}}, do not add up to the task's."

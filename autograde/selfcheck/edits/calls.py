@@ -3,6 +3,7 @@
 import ast
 import builtins
 import itertools
+import re
 from collections.abc import Collection, Iterator
 
 from autograde.selfcheck.source import REDUCTIONS, Edit, Source, callee, subject
@@ -34,6 +35,8 @@ CONFUSED = [
     ("rounding", "{} rounds the wrong way", "int round"),
     ("wrong_direction", "{} goes the wrong way between two scales", "expit logit"),
     ("wrong_direction", "{} goes the wrong way between two scales", "exp log"),
+    ("wrong_distribution", "{} draws from the wrong distribution", "normal uniform"),
+    ("wrong_distribution", "{} draws from the wrong distribution", "standard_normal random"),
     ("wrong_function", "{} is not the kind of interval that is needed", "interval hdi"),
     ("wrong_function", "{} is not the summary that is needed", "sum mean median max cumsum"),
 ]
@@ -93,9 +96,14 @@ def _other_functions(source: Source, call: ast.Call, known: Collection[str]) -> 
                 tried.add(other)
                 new = f"np.{other}" if function == name and not hasattr(builtins, other) else other
                 yield _renamed(source, call, new, mistake, 2 + len(family.split()), words)
-    for other in sorted(set(known) - tried) if name else ():
+    for other in sorted(filter(str.isidentifier, set(known) - tried)) if name else ():
         words = f"`{name}` is not the function that belongs in {{}}"
         yield _renamed(source, call, other, "wrong_function", 9, words)
+    if named := re.match(r"stats\.(\w+)", function):
+        at = source.span(call)[0] + named.start(1), source.span(call)[0] + named.end(1)
+        for other in sorted(name for name in known if name.startswith("stats.")):
+            words = f"{{}} is the wrong distribution: the task does not ask for `{named[1]}` there"
+            yield Edit("wrong_distribution", 6, words, source.span(call), ((at, other[6:]),))
     if function in ("sum", "max", "min", "round") or function.startswith("math."):
         words = f"Python's own `{function}` in {{}} does not treat an array as NumPy's functions do"
         for new in (name, f"{name}imum") if name in ("max", "min") else (name,):

@@ -28,6 +28,7 @@ class Guide:
         self.numbers = [float(token) for token in self.right if token[0].isdigit()]
         self.names = {token for token in self.right if token.isidentifier()}
         self.functions = set(re.findall(r"(\w+)\(", right)) & self.wanted.keys()
+        self.functions |= set(re.findall(r"stats\.\w+", right))
 
     def priced(self, edit: Edit) -> Edit:
         if not self.right:

@@ -43,11 +43,17 @@ def variables(
                 mistake, less = "notebook_variable", 3
                 words = "{} is one of the notebook's variables. The function must use its own"
             elif node.id in borrowed and node.id not in known:
-                mistake, less = "notebook_variable", 2
+                mistake, less = "notebook_variable", 3
                 words = "{} is a variable from elsewhere in the notebook, and not the one needed"
-            for name in pool:
+            calls = (source.of(n.func) for n in source.above(node) if isinstance(n, ast.Call))
+            own_lists = {function.removesuffix(".append") for function in calls}
+            for name in (name for name in pool if name not in own_lists):  # none may hold itself
                 price = cost(node, name) - less
-                is_array = less and _kind(values.get(name, ())) and not _kind(held.get(node))
+                is_array = (
+                    (less or name in source.arguments)
+                    and _kind(values.get(name, ()))
+                    and not _kind(held.get(node))
+                )
                 for form in ("{}", *(FROM_ARRAYS if is_array else ())):
                     more = -2 * (form != "{}" and name in values) + (form != "{}")
                     edit = source.swap(node, form.format(name), mistake, price + more, words)
@@ -57,11 +63,12 @@ def variables(
             words += "function's arguments" if is_function else "data"
             for name in pool:
                 price = cost(node, name) + (node.value in (0, 1, 2)) + 2 * (not is_function)
-                for form in ("{}", *(FROM_ARRAYS if _kind(values.get(name, ())) else ())):
+                for form in ("{}", *(FROM_ARRAYS if _kind(values.get(name, ())) else ["{} / 2"])):
                     more = form != "{}"
                     yield source.swap(node, form.format(name), "fixed_number", price + more, words)
         if node in held and not symbol(source.parents[node]):
             yield from _left_out(source, node, [n for n in own if n not in read], read & {*own})
+            yield from _counted_once(source, node, held[node], {n: values.get(n) for n in read})
     yield from _unknown(source, pool, namespace)
     for a, b in itertools.combinations([name for name in pool if name in read][:8], 2):
         places = [n for n in source.values if isinstance(n, ast.Name) and n.id in (a, b)]
@@ -90,6 +97,17 @@ def _left_out(source: Source, node: ast.expr, idle: list[str], used: set[str]) -
             words = f"{{}} lacks a {kind}: `{name}` has been left out of it"
             new = f"{source.atom(node)} {sign} {name}"
             yield source.swap(node, new, "missing_term", 7.5 if name in idle else 9, words)
+
+
+def _counted_once(
+    source: Source, node: ast.expr, value: Any, read: dict[str, Any]
+) -> Iterator[Edit]:
+    for name in (name for name in sorted(read) if _kind(read[name]) and np.isscalar(value)):
+        words = f"{{}} is counted once, and belongs to every value of `{name}`"
+        if not isinstance(node, ast.Constant):
+            yield source.swap(
+                node, f"len({name}) * {source.atom(node)}", "counted_once", 7.5, words
+            )
 
 
 def _unknown(source: Source, pool: list[str], namespace: dict[str, Any]) -> Iterator[Edit]:
@@ -133,6 +151,7 @@ def statements(source: Source) -> Iterator[Edit]:
             yield Edit("extra_statement", 6.5, "{} should not be there", place, ((place, "pass"),))
         if isinstance(node, LOOPS):
             yield from _indentation(source, node)
+            yield from _running_values(source, node)
     powers = [n for n in source.nodes if isinstance(getattr(n, "op", None), ast.BitXor)]
     if carets := [source.between(n.left, n.right) for n in powers if isinstance(n, ast.BinOp)]:
         words = "`^` is not a power in Python: it combines the bits of whole numbers"
@@ -157,3 +176,24 @@ def _indentation(source: Source, block: ast.For | ast.While | ast.If) -> Iterato
     for before, after in itertools.pairwise(siblings):
         if before is block:
             yield from moved(after, last.col_offset, f"{{}} belongs inside the {kind} above it")
+
+
+def _running_values(source: Source, block: ast.For | ast.While | ast.If) -> Iterator[Edit]:
+    """A variable that should change, or start afresh, on each pass of a loop."""
+    if not isinstance(last := block.body[-1], ast.Assign | ast.AugAssign | ast.Expr):
+        return
+    start, end = source.span(block)[0], source.span(last)[1]
+    test = getattr(block, "test", None)
+    if isinstance(test, ast.Compare) and _in_loop(source, last):
+        for old, new in itertools.permutations((test.left, test.comparators[0])):
+            if isinstance(old, ast.Name) and old.id in source.feeds:
+                words = (
+                    "{} is never updated in the loop, so every comparison is with its first value"
+                )
+                change = (end, end), f"; {old.id} = {source.of(new)}"
+                yield Edit("never_updated", 4, words, source.span(old), (change,))
+    for value, name in source.assigned.items() if not isinstance(block, ast.If) else ():
+        if source.span(value)[1] < start and isinstance(value, ast.List | ast.Constant | ast.Name):
+            words = f"`{name}` carries over from one pass of the loop to the next"
+            change = (end, end), f"; {name} = {source.of(value)}"
+            yield Edit("not_reset", 5, words, source.span(value), (change,))
