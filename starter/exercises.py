@@ -88,6 +88,7 @@ EXERCISES = [
                 "prior_left_out",
                 lambda: CALLS.sum() / HOURS.sum(),
                 "This is the rate in the data alone. The prior counts too.",
+                credit=0.5,  # its share of the points
             ),
         ],
     ),
@@ -114,6 +115,7 @@ EXERCISES = [
         "rate_program",
         cases=data_sets,
         quantities=["minutes_between"],
+        weights={"likelihood": 2},  # for partial credit: "priors" and each quantity weigh 1
         hints=["A shift's expected count is the rate times its hours."],
         mistakes=[
             Mistake(

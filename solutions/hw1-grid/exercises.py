@@ -22,6 +22,11 @@ def candidate_likelihoods() -> Array:
     return np.exp(lifetimes.log_likelihood(HOURS, 1, CANDIDATES))
 
 
+def two_decimals(got: Array, expected: Array, case: Case) -> bool:
+    """As shares of their total, so that zeros are not taken for tiny unnormalised values."""
+    return bool(np.abs(got - expected).max() <= 0.0051 * expected.sum())
+
+
 def times(size: int, mean: float, rng: np.random.Generator) -> Array:
     """Whole hours whose mean is close to `mean`, so that the grids below hold the posterior."""
     draws = rng.exponential(size=size)
@@ -169,7 +174,7 @@ EXERCISES = [
     Value(
         "three_mean_times",
         reference=lambda: bayes.update(BELIEFS, candidate_likelihoods()),
-        compare=close(rtol=0, atol=0.0051),
+        compare=two_decimals,
         other_answers=[three_mean_times__other],
         steps=[
             Step("the likelihood of each candidate", candidate_likelihoods, up_to="factor"),
@@ -179,6 +184,7 @@ EXERCISES = [
                 up_to="factor",
             ),
         ],
+        weights={0: 0, 1: 0, 2: 0},  # they share one total, so one alone is right only by luck
         hints=[
             "For one candidate, the likelihood is the product of the 24 exponential densities. "
             "SciPy calls the mean `scale`: `stats.expon.pdf(hours, scale=45)`.",
@@ -193,11 +199,13 @@ EXERCISES = [
                 lambda: bayes.update(np.ones(3), candidate_likelihoods()),
                 "These are the normalised likelihoods. The candidates were not equally probable "
                 "to begin with.",
+                credit=0.5,
             ),
             Mistake(
                 "not_normalised",
                 lambda: BELIEFS * candidate_likelihoods(),
                 "These do not add up to 1. Divide prior times likelihood by the evidence.",
+                credit=0.5,
             ),
             Mistake(
                 "likelihoods_added",
@@ -205,12 +213,14 @@ EXERCISES = [
                     BELIEFS, stats.expon.pdf(HOURS[:, None], scale=CANDIDATES).sum(axis=0)
                 ),
                 "You added the densities of the 24 times. For independent data they multiply.",
+                credit=0.25,
             ),
             Mistake(
                 "average_as_one_observation",
                 lambda: bayes.update(BELIEFS, stats.expon.pdf(HOURS.mean(), scale=CANDIDATES)),
                 "You treated the average as one observation, which is far weaker evidence than "
                 "24 of them. Use every recorded time.",
+                credit=0.25,
             ),
         ],
     ),
@@ -249,22 +259,26 @@ EXERCISES = [
                 underflowing,
                 "This works for a short record, but with hundreds of times the likelihood "
                 "underflows to 0. Add logs, and shift them *before* you exponentiate.",
+                credit=0.75,
             ),
             Mistake(
                 "not_normalised",
                 lambda *case: np.exp(log_product(*case) - log_product(*case).max()),
                 "The shape is right, and the peak is 1. A density has *area* 1.",
+                credit=0.5,
             ),
             Mistake(
                 "step_left_out",
                 lambda *case: grid.normalize_log(log_product(*case), 1),
                 "Your values add up to 1, so they are probabilities of grid points. For a "
                 "density, the width of each point's cell counts too.",
+                credit=0.75,
             ),
             Mistake(
                 "prior_left_out",
                 lambda mu, hours, *_: from_logs(lifetimes.log_likelihood(hours, 1, mu), mu),
                 "This is the normalised likelihood: `median` and `spread` have no effect on it.",
+                credit=0.5,
             ),
             Mistake(
                 "prior_for_each_time",
@@ -275,6 +289,7 @@ EXERCISES = [
                 ),
                 "You counted the prior once for every recorded time. There is one μ, so one "
                 "prior term.",
+                credit=0.5,
             ),
             Mistake(
                 "mean_as_rate",
@@ -283,6 +298,7 @@ EXERCISES = [
                 ),
                 "Your likelihood treats μ as failures per hour. It is hours per failure, which "
                 "is what SciPy calls `scale`.",
+                credit=0.5,
             ),
         ],
     ),
@@ -308,16 +324,19 @@ EXERCISES = [
                 lambda: summary.interval(MU, posterior(), 0.9),
                 "This leaves 5% in each tail. The posterior is skewed, so a shorter interval "
                 "holds the same 90%.",
+                credit=0.5,
             ),
             Mistake(
                 "mass_95",
                 lambda: summary.hdi(MU, posterior(), 0.95),
                 "This is the right kind of interval, but it holds 95%.",
+                credit=0.75,
             ),
             Mistake(
                 "mass_80",
                 lambda: summary.hdi(MU, posterior(), 0.8),
                 "This is the right kind of interval, but it holds only 80%.",
+                credit=0.75,
             ),
             Mistake(
                 "normal_approximation",
@@ -326,6 +345,7 @@ EXERCISES = [
                 ),
                 "This is the interval of a normal curve with the same mean and variance. The "
                 "posterior is not symmetric, so use the density itself.",
+                credit=0.25,
             ),
         ],
     ),
@@ -387,34 +407,40 @@ EXERCISES = [
                 lambda mu, density, t: np.exp(-t / summary.mean(mu, density)),
                 "You put the posterior mean into the formula, as if μ were known. Apply the "
                 "formula at every μ first, and average afterwards.",
+                credit=0.25,
             ),
             Mistake(
                 "mode_plugged_in",
                 lambda mu, density, t: np.exp(-t / summary.mode(mu, density)),
                 "You used only the most probable μ. The other values count too.",
+                credit=0.25,
             ),
             Mistake(
                 "step_left_out",
                 lambda mu, density, t: np.sum(np.exp(-t / mu) * density),
                 "The weights must be probabilities, and a density becomes a probability only "
                 "when it is multiplied by the step.",
+                credit=0.75,
             ),
             Mistake(
                 "wrong_tail",
                 lambda *case: 1 - lifetimes.survival(*case),
                 "This is the probability of a failure *within* `t` hours.",
+                credit=0.75,
             ),
             Mistake(
                 "mean_over_the_grid",
                 lambda mu, density, t: np.mean(np.exp(-t / mu) * density),
                 "`mean` divides by the number of grid points. The densities are weights: add the "
                 "terms up, and multiply by the step.",
+                credit=0.5,
             ),
             Mistake(
                 "density_for_probability",
                 lambda mu, density, t: np.trapezoid(np.exp(-t / mu) / mu * density, mu),
                 "You averaged the exponential's density at `t`. Average the probability of "
                 "lasting *beyond* `t`.",
+                credit=0.5,
             ),
         ],
     ),
@@ -437,29 +463,34 @@ EXERCISES = [
                 "not_summed",
                 lambda *case: np.log(weibull_densities(*case)),
                 "These are the log densities of the single times. Combine them into one number.",
+                credit=0.75,
             ),
             Mistake(
                 "underflow",
                 lambda *case: np.log(weibull_densities(*case).prod()),
                 "The product of hundreds of densities underflows to 0 before you take its log. "
                 "Take the logs first.",
+                credit=0.75,
             ),
             Mistake(
                 "likelihoods_added",
                 lambda *case: np.log(weibull_densities(*case).sum()),
                 "This is the log of a sum of densities. Independent densities multiply, so it is "
                 "their logs that add.",
+                credit=0.25,
             ),
             Mistake(
                 "scale_as_loc",
                 lambda hours, shape, scale: stats.weibull_min.logpdf(hours, shape, scale).sum(),
                 "SciPy reads the argument after the shape as `loc`, a shift. Pass `scale=` by "
                 "name.",
+                credit=0.75,
             ),
             Mistake(
                 "scale_as_rate",
                 lambda hours, shape, scale: lifetimes.log_likelihood(hours, shape, 1 / scale),
                 "You treated `scale` as a rate. It is in hours already, so do not invert it.",
+                credit=0.5,
             ),
             Mistake(
                 "front_factor_left_out",
@@ -469,6 +500,7 @@ EXERCISES = [
                 ),
                 "The factor k / s is missing. It depends on the parameters, so it cannot be "
                 "dropped as a constant.",
+                credit=0.5,
             ),
         ],
     ),
@@ -502,38 +534,45 @@ EXERCISES = [
                 "wrong_tail",
                 lambda: 1 - wear(),
                 "This is the probability that the shape is *below* 1.2.",
+                credit=0.75,
             ),
             Mistake(
                 "slice_for_marginal",
                 lambda: wear(joint().density[:, joint().density.max(axis=0).argmax()]),
                 "You held the scale at its best value, as if it were known. Integrate over it.",
+                credit=0.25,
             ),
             Mistake(
                 "maximised_for_marginal",
                 lambda: wear(joint().density.max(axis=1)),
                 "You took the best scale for each shape. The other scales count too, so add over "
                 "them.",
+                credit=0.25,
             ),
             Mistake(
                 "any_wear",
                 lambda: wear(above=1),
                 "This is the probability that the shape is above 1. The question asks about 1.2.",
+                credit=0.75,
             ),
             Mistake(
                 "steps_left_out",
                 lambda: joint().density[SHAPE > WEAR].sum(),
                 "You added up densities. Each cell's probability is its density times *both* "
                 "steps.",
+                credit=0.5,
             ),
             Mistake(
                 "scale_step_left_out",
                 lambda: wear() / (SCALE[1] - SCALE[0]),
                 "The step of `scale` is missing. A cell of this grid has two sides.",
+                credit=0.5,
             ),
             Mistake(
                 "shape_step_left_out",
                 lambda: joint().marginal("shape")[SHAPE > WEAR].sum(),
                 "You added up the marginal's densities. Multiply by the step of `shape`.",
+                credit=0.5,
             ),
         ],
     ),

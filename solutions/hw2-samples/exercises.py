@@ -226,29 +226,39 @@ EXERCISES = [
                 lambda: own_interval(0) - own_interval(1),
                 "You subtracted one interval from the other, so the two uncertainties cancel "
                 "where they should add. Subtract first, then summarise.",
+                credit=0,
             ),
             Mistake(
                 "extremes_combined",
                 lambda: own_interval(0) - own_interval(1)[::-1],
                 "This pairs each mean's extreme with the other's opposite extreme. Both at once "
                 "is rare, so it holds far more than 90%.",
+                credit=0.25,
             ),
             Mistake(
                 "order_reversed",
                 lambda: -gap_interval()[::-1],
                 "This is Chinstrap minus Adélie. The gap is defined the other way round.",
+                credit=0.75,
             ),
             Mistake(
                 "percent_for_share",
                 lambda: np.percentile(np.subtract(*normal_draws()[0]), [0.05, 0.95]),
                 "`np.percentile` counts from 0 to 100. It is `np.quantile` that counts from 0 to "
                 "1.",
+                credit=0.75,
             ),
-            Mistake("mass_95", lambda: gap_interval(0.95), "This interval holds 95%, not 90%."),
+            Mistake(
+                "mass_95",
+                lambda: gap_interval(0.95),
+                "This interval holds 95%, not 90%.",
+                credit=0.75,
+            ),
             Mistake(
                 "mass_80",
                 lambda: gap_interval(0.8),
                 "This interval leaves 10% in *each* tail, so it holds only 80%.",
+                credit=0.75,
             ),
         ],
     ),
@@ -280,11 +290,13 @@ EXERCISES = [
                 "ties_left_out",
                 lambda values, at: comparisons.share_at_least(values, at + 1e-9),
                 "Draws that equal the threshold are left out. *At least* includes them.",
+                credit=0.75,
             ),
             Mistake(
                 "wrong_tail",
                 lambda values, at: comparisons.share_at_least(-values, -at),
                 "This is the share that is *at most* the threshold.",
+                credit=0.75,
             ),
             Mistake(
                 "sd_for_error",
@@ -369,17 +381,20 @@ EXERCISES = [
                 lambda mu_a, sigma_a, mu_c, *_: np.mean(mu_a > mu_c),
                 "This is the probability that the Adélies' *mean* is larger. A single bird also "
                 "varies around its species' mean.",
+                credit=0,
             ),
             Mistake(
                 "order_reversed",
                 lambda mu_a, sigma_a, mu_c, sigma_c, _: heavier(mu_c - mu_a, sigma_a, sigma_c),
                 "This is the probability that the Chinstrap is the heavier.",
+                credit=0.75,
             ),
             *(
                 Mistake(
                     "one_bird_against_a_mean",
                     wrong,
                     "You compared one bird with the other species' mean. Both birds vary.",
+                    credit=0.5,
                 )
                 for wrong in (
                     lambda mu_a, sigma_a, mu_c, *_: heavier(mu_a - mu_c, sigma_a, 0),
@@ -393,6 +408,7 @@ EXERCISES = [
                 ),
                 "Every pair uses the posterior means, as if they were known exactly. Give each "
                 "pair its own draw of the four parameters.",
+                credit=0.25,
             ),
             Mistake(
                 "sigma_plugged_in",
@@ -401,6 +417,7 @@ EXERCISES = [
                 ),
                 "You averaged the draws of each `sigma`. They are uncertain too, so give each pair "
                 "its own.",
+                credit=0.5,
             ),
         ],
     ),
@@ -426,22 +443,26 @@ EXERCISES = [
                 ).max(axis=0),
                 "Every catch uses the posterior means, as if they were known exactly. Give each "
                 "catch its own draw of `mu` and `sigma`.",
+                credit=0.5,
             ),
             Mistake(
                 "one_bird",
                 lambda mu, sigma, birds, rng: rng.normal(mu, sigma),
                 "These are masses of typical birds, not of the heaviest in a catch of `birds`.",
+                credit=0,
             ),
             Mistake(
                 "parameters_for_each_bird",
                 parameters_for_each_bird,
                 "Each of your birds has its own `mu` and `sigma`. The birds of one catch share "
                 "them, since there is one true population.",
+                credit=0.5,
             ),
             Mistake(
                 "variance_for_sd",
                 lambda mu, sigma, birds, rng: comparisons.largest_of(mu, sigma**2, birds, rng),
                 "`rng.normal` takes the standard deviation, not the variance.",
+                credit=0.75,
             ),
         ],
     ),
@@ -480,21 +501,25 @@ EXERCISES = [
                 functools.partial(log_posterior, outside=np.nan),
                 "For a negative `sigma` this gives NaN, which the sampler cannot compare. Return "
                 "`-np.inf` there, so that the proposal is rejected.",
+                credit=0.75,
             ),
             Mistake(
                 "zero_allowed",
                 lambda theta, *birds: np.nan if theta[2] == 0 else log_posterior(theta, *birds),
                 "A `sigma` of exactly 0 is impossible too, and for it your function gives NaN.",
+                credit=0.75,
             ),
             Mistake(
                 "zero_for_log_zero",
                 functools.partial(log_posterior, outside=0),
                 "An impossible `sigma` has density 0, but you are returning the *log* density.",
+                credit=0.75,
             ),
             Mistake(
                 "prior_left_out",
                 functools.partial(log_posterior, prior_mean=None),
                 "This is the log likelihood alone. Add the three log priors.",
+                credit=0.5,
             ),
             Mistake(
                 "sigma_prior_left_out",
@@ -502,28 +527,33 @@ EXERCISES = [
                     log_posterior(theta, *birds) - stats.expon.logpdf(abs(theta[2]), scale=500)
                 ),
                 "The prior on `sigma` is missing. Each of the three parameters has one.",
+                credit=0.75,
             ),
             Mistake(
                 "scale_as_loc",
                 functools.partial(log_posterior, prior_shift=500, prior_mean=1),
                 "SciPy reads the exponential's second argument as `loc`, a shift. Pass `scale=` "
                 "by name.",
+                credit=0.75,
             ),
             Mistake(
                 "rate_for_scale",
                 functools.partial(log_posterior, prior_mean=1 / 500),
                 "SciPy's `scale` for the exponential is its mean, not its rate.",
+                credit=0.75,
             ),
             Mistake(
                 "normal_for_t",
                 functools.partial(log_posterior, df=np.inf),
                 "Your likelihood is normal. This model uses Student's t.",
+                credit=0.5,
             ),
             Mistake(
                 "scale_factor_left_out",
                 functools.partial(log_posterior, scaled=False),
                 "Standardising a mass divides its density by `sigma`, and that factor is missing. "
                 "Pass `loc` and `scale` to SciPy, which includes it.",
+                credit=0.5,
             ),
         ],
     ),
@@ -548,6 +578,7 @@ EXERCISES = [
                     wrong,
                     "The first steps are still in. They reflect where the chains started, and not "
                     "the posterior.",
+                    credit=0.5,
                 )
                 for wrong in (
                     lambda: (draws.mean(robust_gaps()), draws.mcse(robust_gaps())),
@@ -561,6 +592,7 @@ EXERCISES = [
                 "one_chain",
                 lambda: (draws.mean(kept_gaps()[0]), draws.mcse(kept_gaps()[0])),
                 "This uses only the first chain. Use all four.",
+                credit=0.5,
             ),
             Mistake(
                 "steps_taken_as_independent",
@@ -578,6 +610,7 @@ EXERCISES = [
                 "order_reversed",
                 lambda: (-draws.mean(kept_gaps()), draws.mcse(kept_gaps())),
                 "This is Chinstrap minus Adélie. The gap is defined the other way round.",
+                credit=0.75,
             ),
         ],
     ),

@@ -193,6 +193,7 @@ EXERCISES = [
             Step("the count for each year", lambda *case: trend.yearly_data(*case)["y"]),
             Step("each year's time in decades", lambda *case: trend.yearly_data(*case)["t"]),
         ],
+        weights={"n": 0, "y": 3, "t": 1},
         hints=[
             "Start from the list of years, `np.arange(first, last + 1)`, and not from the dates. "
             "Then a year with no explosion still gets its place.",
@@ -206,6 +207,7 @@ EXERCISES = [
                     wrong,
                     "Years with no explosion are missing from `y`. Each needs a count of 0, or "
                     "the rate will come out too high.",
+                    credit=0.5,
                 )
                 for wrong in (empty_years_dropped, empty_counts_dropped)
             ),
@@ -213,11 +215,13 @@ EXERCISES = [
                 "last_year_dropped",
                 lambda dates, first, last: trend.yearly_data(dates, first, last - 1),
                 "The year `last` is missing. A range stops before its end.",
+                credit=0.75,
             ),
             Mistake(
                 "dates_rounded",
                 lambda dates, first, last: trend.yearly_data(np.round(dates), first, last),
                 "Rounding moves the second half of each year into the next. 1851.63 is in 1851.",
+                credit=0.5,
             ),
             Mistake(
                 "years_for_decades",
@@ -244,13 +248,16 @@ EXERCISES = [
                 "bound_missing",
                 {"real<lower=0> rate": "real rate"},
                 "A rate cannot be negative, and the declaration of `rate` does not say so.",
+                credit=0.75,
             ),
             Mistake(
                 "prior_missing",
                 {"rate ~ gamma(2, 0.5);": ""},
                 "There is no prior on `rate`, so Stan uses a flat one.",
             ),
-            Mistake("scale_for_rate", {"gamma(2, 0.5)": "gamma(2, 2)"}, SCALE_FOR_RATE),
+            Mistake(
+                "scale_for_rate", {"gamma(2, 0.5)": "gamma(2, 2)"}, SCALE_FOR_RATE, credit=0.75
+            ),
             Mistake(
                 "prior_for_each_year",
                 {"rate ~ gamma": "for (i in 1:n) rate ~ gamma"},
@@ -260,6 +267,7 @@ EXERCISES = [
                 "likelihood_missing",
                 {"y ~ poisson(rate);": ""},
                 "Your model never uses `y`, so its posterior is just the prior.",
+                credit=0.25,
             ),
         ],
     ),
@@ -292,27 +300,32 @@ EXERCISES = [
                 "decades_for_years",
                 lambda: halving_times() / 10,
                 "This is in decades, the unit of `t`. The question asks for years.",
+                credit=0.75,
             ),
             Mistake(
                 "sign_lost",
                 lambda: -halving_times()[::-1],
                 "These times are negative, because `b` is. Halving multiplies by ½, and the log "
                 "of ½ is negative too.",
+                credit=0.75,
             ),
             Mistake(
                 "log_two_left_out",
                 lambda: halving_times() / np.log(2),
                 "This is how long the rate takes to fall by a factor of e, not of 2.",
+                credit=0.5,
             ),
             Mistake(
                 "mass_95",
                 lambda: halving_times(0.95),
                 "This interval holds 95%. For 90%, leave 5% in each tail.",
+                credit=0.75,
             ),
             Mistake(
                 "mass_80",
                 lambda: halving_times(0.8),
                 "This interval leaves 10% in *each* tail, so it holds only 80%.",
+                credit=0.75,
             ),
         ],
     ),
@@ -337,6 +350,7 @@ EXERCISES = [
                     "poisson_rng(rate_new)": "poisson_rng(exp(rate_new))",
                 },
                 "Your `rate_new` is the *log* of the rate. The straight line is on the log scale.",
+                credit=0.75,
             ),
             Mistake(
                 "no_sampling_noise",
@@ -348,11 +362,13 @@ EXERCISES = [
                 "last_year_for_new",
                 {"b * t_new": "b * t[n]"},
                 "This is the rate in the last year of the data. Forecast at `t_new`.",
+                credit=0.5,
             ),
             Mistake(
                 "rate_exponentiated_twice",
                 {"poisson_rng(rate_new)": "poisson_log_rng(rate_new)"},
                 "`poisson_log_rng` expects the log of a rate, and you gave it the rate itself.",
+                credit=0.75,
             ),
         ],
     ),
@@ -369,6 +385,7 @@ EXERCISES = [
                 up_to="chance",
             ),
         ],
+        weights={0: 0},  # the task all but states the number of years
         hints=[
             "The program stays the same and the data change. `years >= 1892` picks out the "
             "entries of `y` and `t` to keep, and `n` must be their number.",
@@ -382,6 +399,7 @@ EXERCISES = [
                 lambda: slope_summary(first=1852),
                 "This is the slope over all 110 years. Fit again with the later years only, and "
                 "summarise that new fit.",
+                credit=0,
             ),
             *(
                 Mistake(
@@ -389,6 +407,7 @@ EXERCISES = [
                     functools.partial(slope_summary, first=first),
                     "Your fit has one year too many or too few. It runs from 1892 to 1961, both "
                     "included.",
+                    credit=0.75,
                 )
                 for first in (1891, 1893)
             ),
@@ -396,12 +415,14 @@ EXERCISES = [
                 "earlier_years",
                 lambda: slope_summary(1852, 1891),
                 "This looks like the slope of the years *before* 1892.",
+                credit=0.5,
             ),
             Mistake(
                 "variance_for_sd",
                 lambda: slope_summary(power=1),
                 "The mean is right, but the last number is far too small. Give the standard "
                 "deviation of the draws, not their variance or the Monte Carlo error.",
+                credit=0.75,
             ),
         ],
     ),
@@ -437,6 +458,7 @@ EXERCISES = [
         cases=stepped_counts,
         quantities=["ratio"],
         other_answers=[two_rates_program__other, two_rates_program__head_and_tail],
+        weights={"likelihood": 2},
         hints=[
             "Stan counts from 1, and a slice includes both of its ends: `y[2:4]` has three "
             "entries. A loop with an `if` works too.",
@@ -450,11 +472,13 @@ EXERCISES = [
                 "year_counted_twice",
                 {"(m + 1):n": "m:n"},
                 "Year `m` is in both periods. Unlike Python's, Stan's slices include their end.",
+                credit=0.75,
             ),
             Mistake(
                 "step_a_year_early",
                 {"1:m": "1:(m - 1)", "(m + 1):n": "m:n"},
                 "Your early period has only `m - 1` years. Year `m` belongs to it.",
+                credit=0.75,
             ),
             Mistake(
                 "periods_swapped",
@@ -463,6 +487,7 @@ EXERCISES = [
                     "n] ~ poisson(late)": "n] ~ poisson(early)",
                 },
                 "The rates are swapped: `early` goes with the first `m` years.",
+                credit=0.75,
             ),
             Mistake(
                 "bounds_missing",
@@ -473,11 +498,13 @@ EXERCISES = [
                 "fall_assumed",
                 {"real<lower=0> late": "real<lower=0, upper=early> late"},
                 "Your bound on `late` assumes that the rate fell. Leave that for the data to say.",
+                credit=0.5,
             ),
             Mistake(
                 "priors_missing",
                 {"early ~ gamma(2, 0.5);": "", "late ~ gamma(2, 0.5);": ""},
                 "The rates have no priors, so Stan uses flat ones.",
+                credit=0.5,
             ),
             Mistake("scale_for_rate", {"gamma(2, 0.5)": "gamma(2, 2)"}, SCALE_FOR_RATE),
             Mistake(

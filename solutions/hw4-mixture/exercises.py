@@ -248,23 +248,27 @@ EXERCISES = [
                 ),
                 "You compared the densities alone. A larger component is more probable before "
                 "the bird is measured, so the weights count too.",
+                credit=0.5,
             ),
             Mistake(
                 "plug_in",
                 lambda length, *each: mixture.membership([length], *(x.mean(0) for x in each))[0],
                 "You averaged the parameters and used the formula once. Use it for each draw, "
                 "and average the probabilities.",
+                credit=0.25,
             ),
             Mistake(
                 "averaged_before_normalising",
                 lambda *case: weighted_densities(*case).sum(0) / weighted_densities(*case).sum(),
                 "You averaged over the draws and then normalised. Here each draw counts equally, "
                 "so normalise within each draw first.",
+                credit=0.5,
             ),
             Mistake(
                 "not_normalised",
                 lambda *case: weighted_densities(*case).mean(axis=0),
                 "These are weights times densities, which do not add up to 1.",
+                credit=0.5,
             ),
         ],
     ),
@@ -303,17 +307,20 @@ EXERCISES = [
                 "weights_left_out",
                 lambda: dividing_length(weight_power=0),
                 "This is the midpoint of the means, which would be right for equal weights.",
+                credit=0.25,
             ),
             Mistake(
                 "weights_swapped",
                 lambda: dividing_length(weight_power=-1),
                 "Your dividing length moves *towards* the larger component's mean. More weight "
                 "should win that component more ground, so check the sign.",
+                credit=0.75,
             ),
             Mistake(
                 "sd_for_variance",
                 lambda: dividing_length(sigma_power=0.5),
                 "The shift from the midpoint is too large. Check the power of σ in your algebra.",
+                credit=0.75,
             ),
             Mistake(
                 "weights_plugged_in",
@@ -326,6 +333,7 @@ EXERCISES = [
                 lambda: dividing_length() ** [1, 2],
                 "The mean is right, but the second number is far too small. Give the standard "
                 "deviation of the draws, not their variance or the Monte Carlo error.",
+                credit=0.75,
             ),
         ],
     ),
@@ -335,6 +343,7 @@ EXERCISES = [
         compare=close(rtol=0, atol=0.008),
         other_answers=[long_share_by_species__other, long_share_by_species__two_decimals],
         steps=[Step("each bird's probability of being in the long component", long_probabilities)],
+        weights={0: 0, 2: 0},  # the histogram shows that these are near 0 and near 1
         hints=[
             "Find each bird's probability of being in the second component. That is 342 numbers.",
             'Then average them within each species: `species == "Adelie"` picks out the first.',
@@ -346,18 +355,21 @@ EXERCISES = [
                 "short_component",
                 lambda: 1 - long_shares(),
                 "These are for the short component. Python's index 1 is Stan's component 2.",
+                credit=0.75,
             ),
             Mistake(
                 "condition_reversed",
                 lambda: long_totals() / long_totals().sum(),
                 "These say how the long component divides among the species. The question is how "
                 "much of each species is in that component, and those need not add up to 1.",
+                credit=0.25,
             ),
             Mistake(
                 "probabilities_rounded",
                 lambda: [np.mean(long_probabilities()[mask] > 0.5) for mask in birds()[1]],
                 "You put each bird in its more probable component and counted. Average the "
                 "probabilities themselves.",
+                credit=0.5,
             ),
             Mistake(
                 "average_bird",
@@ -367,11 +379,13 @@ EXERCISES = [
                 ],
                 "This is the probability for a bird of each species' average length. Find it for "
                 "every bird, and average last.",
+                credit=0.25,
             ),
             Mistake(
                 "divided_by_all_birds",
                 lambda: long_totals() / len(birds()[0]),
                 "You divided by all 342 birds. Divide by the number in each species.",
+                credit=0.5,
             ),
         ],
     ),
@@ -408,28 +422,33 @@ EXERCISES = [
                 lambda y, alpha, *rest: np.log(np.exp(log_normals(y, *rest)) @ alpha).sum(),
                 "For a length far from every component, each density underflows to 0 and the log "
                 "is −∞. Stay in log space throughout.",
+                credit=0.5,
             ),
             Mistake(
                 "weights_not_logged",
                 lambda y, alpha, *rest: special.logsumexp(alpha + log_normals(y, *rest), 1).sum(),
                 WEIGHTS_NOT_LOGGED,
+                credit=0.5,
             ),
             Mistake(
                 "sum_of_logs",
                 lambda y, alpha, *rest: np.sum(np.log(alpha) + log_normals(y, *rest)),
                 "Adding the components' logs multiplies their densities, as if each bird came "
                 "from all of them. You need the log of their *sum*.",
+                credit=0.25,
             ),
             Mistake(
                 "mixed_outside_the_loop",
                 lambda y, alpha, *rest: special.logsumexp(log_normals(y, *rest).sum(0), b=alpha),
                 "You combined the birds first, which says that they all came from the same "
                 "component. Mix separately for each bird.",
+                credit=0.25,
             ),
             Mistake(
                 "one_sigma",
                 lambda y, alpha, mu, sigma: mixture.log_likelihood(y, alpha, mu, sigma[0]),
                 "Every component uses the first `sigma`. Each has its own here.",
+                credit=0.25,
             ),
         ],
     ),
@@ -437,6 +456,7 @@ EXERCISES = [
         "own_widths_program",
         cases=lengths,
         other_answers=[own_widths_program__other],
+        weights={"priors": 3},  # the likelihood is nearly the lesson's
         hints=[
             "Start from the lesson's program, and change the declaration of `sigma`, the three "
             "priors, and the standard deviation in the likelihood.",
@@ -451,40 +471,49 @@ EXERCISES = [
                 {JACOBIAN: ""},
                 "The prior is on the precision but the parameter is `sigma`, and the Jacobian of "
                 "that change is missing.",
+                credit=0.5,
             ),
             Mistake(
                 "jacobian_of_the_variance",
                 {JACOBIAN: "target += sum(log(2 * sigma));"},
                 "That is the Jacobian for a prior on σ². Differentiate 1 / σ² instead.",
+                credit=0.5,
             ),
             Mistake(
                 "jacobian_upside_down",
                 {"- 3 * log": "+ 3 * log"},
                 "Your Jacobian is upside down. You need the derivative of the precision with "
                 "respect to `sigma`.",
+                credit=0.75,
             ),
             Mistake(
                 "prior_on_sigma",
                 {"inv_square(sigma)": "sigma", JACOBIAN: ""},
                 "Your gamma prior is on `sigma` itself. It belongs on the precision.",
+                credit=0.25,
             ),
             Mistake(
                 "means_not_ordered",
                 {"ordered[K]": "vector[K]"},
                 "Nothing stops the components from trading labels. The means must increase.",
+                credit=0.75,
             ),
             Mistake(
                 "flat_weights",
                 {"rep_vector(2, K)": "rep_vector(1, K)"},
                 "Your prior on the weights is flat. The task gives each a concentration of 2.",
+                credit=0.75,
             ),
-            Mistake("weights_not_logged", {"= log(alpha)": "= alpha"}, WEIGHTS_NOT_LOGGED),
+            Mistake(
+                "weights_not_logged", {"= log(alpha)": "= alpha"}, WEIGHTS_NOT_LOGGED, credit=0.75
+            ),
         ],
     ),
     StanProgram(
         "partly_labelled_program",
         cases=labelled_lengths,
         other_answers=[partly_labelled_program__other],
+        weights={"likelihood": 3},
         hints=[
             "For any bird, weight times density for species k is the joint probability of being "
             "that species and having that length.",
@@ -503,24 +532,30 @@ EXERCISES = [
                 {"terms[label[i]]": "normal_lpdf(y[i] | mu[label[i]], sigma)"},
                 "An identified bird's length counts, but its species does not. That is data too: "
                 "it tells you about `alpha`.",
+                credit=0.75,
             ),
             Mistake(
                 "unlabelled_dropped",
                 {"target += log_sum_exp(terms);": ""},
                 "The unidentified birds add nothing to `target`, so their lengths go to waste.",
+                credit=0.5,
             ),
             Mistake(
                 "means_ordered",
                 {"vector[K] mu": "ordered[K] mu"},
                 "Leave `mu` a plain vector, as it was given. The species can come in any order.",
+                credit=0.75,
             ),
             Mistake(
                 "labelled_counted_twice",
                 {"terms[label[i]]": "terms[label[i]] + log_sum_exp(terms)"},
                 "The identified birds are counted twice: in their own species, and again in the "
                 "mixture.",
+                credit=0.5,
             ),
-            Mistake("weights_not_logged", {"= log(alpha)": "= alpha"}, WEIGHTS_NOT_LOGGED),
+            Mistake(
+                "weights_not_logged", {"= log(alpha)": "= alpha"}, WEIGHTS_NOT_LOGGED, credit=0.75
+            ),
         ],
     ),
 ]
