@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import logsumexp, softmax
+from scipy.special import gammaln, logsumexp, softmax
 
 from course import require
 from course.require import Array
@@ -50,6 +50,32 @@ def importance_loo(log_lik: ArrayLike) -> Array:
     """log p(y[i] | the others) ≈ −log mean(1 / p(y[i] | θ)), with no smoothing of the weights."""
     log_lik = _by_draw("log_lik", log_lik)
     return np.asarray(np.log(len(log_lik)) - logsumexp(-log_lik, axis=0))
+
+
+def poisson_loo(counts: ArrayLike, a: float, b: float) -> Array:
+    """The exact log p(y[i] | the others), for Poisson counts whose rate has a Gamma(a, b) prior.
+
+    The others give the rate a Gamma(shape, rate) posterior, which predicts a negative binomial.
+    """
+    y = require.count("counts", require.vector("counts", counts))
+    shape = require.positive("a", a) + y.sum() - y
+    rate = require.positive("b", b) + len(y) - 1
+    log_ways = gammaln(shape + y) - gammaln(shape) - gammaln(y + 1)
+    return np.asarray(log_ways + shape * np.log(rate) - (shape + y) * np.log(rate + 1))
+
+
+def two_rate_elpd(years: ArrayLike, counts: ArrayLike, change: int, a: float, b: float) -> float:
+    """The exact elpd of Poisson counts with one rate before the year `change`, and one from it on.
+
+    Each rate has a Gamma(a, b) prior, and each period needs at least one year.
+    """
+    years, counts = require.aligned(years=years, counts=counts)
+    years, counts = require.vector("years", years), require.vector("counts", counts)
+    require.same_shape(years=years, counts=counts)
+    early = years < change
+    if early.all() or not early.any():
+        raise ValueError("change must come after the first of the years, and not after the last.")
+    return float(poisson_loo(counts[early], a, b).sum() + poisson_loo(counts[~early], a, b).sum())
 
 
 def total(pointwise: ArrayLike) -> tuple[float, float]:

@@ -25,6 +25,11 @@ def average_membership(y: float, alpha: ArrayLike, mu: ArrayLike, sigma: ArrayLi
     return np.asarray(softmax(terms, axis=1).mean(axis=0))
 
 
+def first_membership(y: float, alpha: ArrayLike, mu: ArrayLike, sigma: ArrayLike) -> float:
+    """Pr(the one value y came from the first component), averaged over posterior draws."""
+    return float(average_membership(y, alpha, mu, sigma)[0])
+
+
 def boundary(alpha: ArrayLike, mu: ArrayLike, sigma: ArrayLike) -> Array:
     """For each draw, the y at which two components with one sigma are equally probable:
 

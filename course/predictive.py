@@ -41,3 +41,16 @@ def capacity(counts: ArrayLike, level: float) -> int:
     """The smallest k for which the share of `counts` at or below k reaches `level`."""
     counts, level = require.count("counts", counts), float(require.probability("level", level))
     return int(np.quantile(counts, level, method="inverted_cdf"))
+
+
+def poisson_totals(
+    counts: ArrayLike, a: float, b: float, plots: int, size: int, rng: np.random.Generator
+) -> NDArray[np.int64]:
+    """Draws of the total in `plots` new plots, when Poisson `counts` have a Gamma(a, b) rate.
+
+    The rate's posterior is Gamma(a + Σ counts, b + n), and a total is Poisson(plots × rate).
+    """
+    counts = require.count("counts", require.vector("counts", counts))
+    shape, rate = require.positive("a", a) + counts.sum(), require.positive("b", b) + len(counts)
+    rates = rng.gamma(shape, 1 / rate, require.whole("size", size))
+    return np.asarray(rng.poisson(require.whole("plots", plots) * rates))

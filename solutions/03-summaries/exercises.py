@@ -56,6 +56,9 @@ def densities_and_boundaries(rng: np.random.Generator) -> Iterator[Case]:
     for case, level in zip(skewed(rng, 21, 41, 61), (0.3, 0.25, 0.7), strict=True):
         near = summary.quantile(case["theta"], case["density"], level + rng.uniform(0, 0.1))
         yield case | {"boundary": float(case["theta"][np.abs(case["theta"] - near).argmin()])}
+    # On a steep flank, the bars on either side of the boundary's are far from its height.
+    steep = next(skewed(rng, 21, 41, 61))
+    yield steep | {"boundary": float(steep["theta"][2])}
 
 
 def spread(theta: Array, weights: Array, centre: float) -> float:

@@ -50,6 +50,33 @@ def joint_densities(rng: np.random.Generator) -> Iterator[Case]:
         yield {"joint": joint.normalize(**case), "alpha": case["alpha"], "beta": case["beta"]}
 
 
+def peaked_densities(rng: np.random.Generator) -> Iterator[Case]:
+    """In the first, neither marginal peaks at the joint mode, and no two totals tie."""
+    table = np.pad([[8.0, 0, 0], [1, 4, 5], [0, 2, 5]], 1)
+    alpha, beta = np.arange(1, 6) * 0.5, np.arange(1, 6) * float(rng.integers(2, 6))
+    yield {"joint": joint.normalize(table, alpha, beta), "alpha": alpha, "beta": beta}
+    yield from list(joint_densities(rng))[1:]
+
+
+def densities_and_limits(rng: np.random.Generator) -> Iterator[Case]:
+    """Much of the mass is beyond each limit alone, and much beyond both."""
+    for case in peaked_densities(rng):
+        yield case | {
+            f"{name}_limit": float(case[name][len(case[name]) * 2 // 5] + step(case[name]) / 2)
+            for name in ("alpha", "beta")
+        }
+
+
+def mass_by(rule: Callable[[Array, Array], Array]) -> Callable[..., float]:
+    """`rule` says how often a cell counts, from a 1 or a 0 for being beyond each limit."""
+
+    def mass(p: Array, alpha: Array, beta: Array, alpha_limit: float, beta_limit: float) -> float:
+        counted = rule(1.0 * (alpha[:, None] > alpha_limit), 1.0 * (beta > beta_limit))
+        return float(np.sum(p * counted) / p.sum())
+
+    return mass
+
+
 def peak_slice(table: Array) -> Array:
     return table[:, table.max(axis=0).argmax()]
 
@@ -234,6 +261,15 @@ def marginal_alpha__renormalised(joint: Any, alpha: Any, beta: Any) -> Any:
 
 def gamma_marginal_modes__other() -> Any:
     return [5.0, 10.7]
+
+
+def marginal_modes__other(joint: Any, alpha: Any, beta: Any) -> Any:
+    over_alpha, over_beta = np.trapezoid(joint, beta), np.trapezoid(joint.T, alpha)
+    return [course.summary.mode(alpha, over_alpha), course.summary.mode(beta, over_beta)]
+
+
+def mass_beyond_limits__other(joint: Any, alpha: Any, beta: Any, top_a: Any, top_b: Any) -> Any:
+    return 1 - joint[alpha < top_a][:, beta < top_b].sum() / joint.sum()
 
 
 def gamma_mass_cut_off__other() -> Any:
@@ -509,6 +545,40 @@ EXERCISES = [
             ),
         ],
     ),
+    Function(
+        "marginal_modes",
+        reference=joint.marginal_modes,
+        cases=peaked_densities,
+        other_answers=[marginal_modes__other],
+        steps=[
+            Step("the marginal of α", lambda p, a, b: p.sum(axis=1), up_to="factor"),
+            Step("the marginal of β", lambda p, a, b: p.sum(axis=0), up_to="factor"),
+        ],
+        hints=[
+            "Adding along one axis leaves a value for each α, and along the other for each β.",
+            "`argmax` gives a position in one of those. Which grid has the same length?",
+        ],
+        explanation="A position means something only in its own grid. The steps can be left out "
+        "here, since scaling a curve does not move its peak.",
+        mistakes=[
+            Mistake(
+                "one_grid_for_both",
+                lambda p, a, b: (a[p.sum(axis=1).argmax()], a[p.sum(axis=0).argmax()]),
+                "Both of your modes are values of α. Look up the peak of β's marginal in `beta`.",
+            ),
+            Mistake(
+                "joint_mode",
+                lambda p, a, b: (a[p.max(axis=1).argmax()], b[p.max(axis=0).argmax()]),
+                "That is the joint mode, the highest single cell. A marginal adds up a whole row "
+                "or column.",
+            ),
+            Mistake(
+                "index_for_mode",
+                lambda p, a, b: (p.sum(axis=1).argmax(), p.sum(axis=0).argmax()),
+                "These are positions in the arrays. Which values of α and β are at them?",
+            ),
+        ],
+    ),
     Choice(
         "slice_equals_marginal",
         hints=[
@@ -580,6 +650,52 @@ EXERCISES = [
                 lambda: mass_cut_off() / 0.1**2,
                 "This is 100 times too large. Multiply the densities by the area of a cell, and "
                 "give a probability, not a percentage.",
+            ),
+        ],
+    ),
+    Function(
+        "mass_beyond_limits",
+        reference=joint.mass_beyond,
+        cases=densities_and_limits,
+        other_answers=[mass_beyond_limits__other],
+        steps=[
+            Step(
+                "the table that marks the cells beyond a limit",
+                lambda p, a, b, top_a, top_b: (a[:, None] > top_a) | (b > top_b),
+            ),
+            Step("the area of one cell", lambda p, a, b, *limits: step(a) * step(b)),
+        ],
+        hints=[
+            "Mark the cells as you did for `wide.density`. Is one limit enough to lose a cell?",
+            "A cell's area is the step of `alpha` times the step of `beta`.",
+        ],
+        explanation="The two tails overlap in a corner, so their probabilities cannot just be "
+        "added. Marking cells with `|` counts each of them once.",
+        mistakes=[
+            Mistake(
+                "alpha_tail_only",
+                mass_by(lambda a, b: a),
+                "This is the probability that α is above its limit. The limit on β counts too.",
+            ),
+            Mistake(
+                "beta_tail_only",
+                mass_by(lambda a, b: b),
+                "This is the probability that β is above its limit. The limit on α counts too.",
+            ),
+            Mistake(
+                "corner_only",
+                mass_by(np.minimum),
+                "This counts only the cells beyond *both* limits. One is enough.",
+            ),
+            Mistake(
+                "corner_counted_twice",
+                mass_by(np.add),
+                "You added the two tails, so the cells beyond *both* limits are counted twice.",
+            ),
+            Mistake(
+                "mass_kept",
+                mass_by(lambda a, b: (1 - a) * (1 - b)),
+                "This is the probability within both limits. The task asks for the rest.",
             ),
         ],
     ),

@@ -336,7 +336,7 @@ EXERCISES = [
     Value(
         "mean_handedness_odds",
         reference=lambda: mean_odds(*handedness()),
-        compare=close(rtol=0.025),
+        compare=close(rtol=0.017),  # the ratio at the mode of θ is only 1.9% too low
         other_answers=[mean_handedness_odds__other, mean_handedness_odds__fewer_draws],
         steps=[
             Step("the sample of θ from its posterior", handedness_draws, up_to="chance"),

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -106,6 +106,21 @@ def seedling_total(shape: float, rate: float, plots: int = 100, mass: float = 0.
     return np.array(stats.nbinom.interval(mass, shape, rate / (rate + plots)))
 
 
+def small_surveys(rng: np.random.Generator) -> Iterator[Case]:
+    """The prior and the counts disagree. Luck shows in the first total, and doubt in the second."""
+    for surveyed, plots in ((3, 2), (4, int(rng.integers(30, 60)))):
+        counts = rng.permutation(surveyed) + rng.integers(5, 8)
+        prior = {"a": int(rng.integers(5, 8)), "b": int(rng.integers(3, 6))}
+        yield {"counts": counts, **prior, "plots": plots, "size": 10_000, "rng": rng.spawn(1)[0]}
+
+
+def totals_by(draw: Callable[[Array, int, np.random.Generator], Array]) -> Callable[..., Array]:
+    """The right draws of the rate, which `draw` turns into totals."""
+    return lambda y, a, b, plots, size, rng: draw(
+        rng.gamma(a + y.sum(), 1 / (b + len(y)), size), plots, rng
+    )
+
+
 PLUG_IN = (
     "You plugged in the posterior mean as if it were the truth, which makes the prediction too "
     "narrow. Every plausible value of the parameter should have its say."
@@ -137,10 +152,6 @@ def predictive_draws__other(theta_draws: Any, n: int, rng: np.random.Generator) 
     return [int(np.sum(rng.random(n) < theta)) for theta in theta_draws]
 
 
-def predictive_draws__own_generator(theta_draws: Any, n: int, rng: np.random.Generator) -> Any:
-    return stats.binom.rvs(n, theta_draws, random_state=7)
-
-
 def dozen_left_handers__other() -> Any:
     return course.predictive.beta_binomial(50, 8, 53)[12:].sum()
 
@@ -169,6 +180,13 @@ def seedling_total_interval__other() -> Any:
     rng = np.random.default_rng(4)
     rates = rng.gamma(109, 1 / 51, (20_000, 1))
     return np.percentile(rng.poisson(rates, (20_000, 100)).sum(axis=1), [5, 95])
+
+
+def seedling_total_draws__other(
+    counts: Any, a: Any, b: Any, plots: int, size: int, rng: np.random.Generator
+) -> Any:
+    seen = b + len(counts)
+    return rng.negative_binomial(a + sum(counts), seen / (seen + plots), size)
 
 
 EXERCISES = [
@@ -222,7 +240,7 @@ EXERCISES = [
         reference=predictive.draws,
         cases=theta_samples,
         features=counts_by_theta,
-        other_answers=[predictive_draws__other, predictive_draws__own_generator],
+        other_answers=[predictive_draws__other],
         hints=[
             "Given θ, what is the distribution of the number of left-handers among `n` people?",
             "`rng.binomial(n, p)` accepts an array for `p`, and draws once for each entry.",
@@ -540,6 +558,42 @@ EXERCISES = [
                 "tails_of_95",
                 lambda: seedling_total(*seedling_rate(), mass=0.95),
                 "This interval holds 95%. The task asks for 90%.",
+            ),
+        ],
+    ),
+    Sampler(
+        "seedling_total_draws",
+        reference=predictive.poisson_totals,
+        cases=small_surveys,
+        other_answers=[seedling_total_draws__other],
+        hints=[
+            "The seedlings are added to the prior's shape, and the surveyed plots to its rate.",
+            "Draw `size` rates from that posterior, and then one total for each rate.",
+        ],
+        explanation="The prior acts as `a` seedlings in `b` plots. Beside three or four real "
+        "plots that is a large part of the evidence, and the forecast moves with it.",
+        mistakes=[
+            Mistake(
+                "prior_left_out",
+                lambda y, a, b, plots, size, rng: rng.poisson(
+                    plots * rng.gamma(y.sum(), 1 / len(y), size)
+                ),
+                "Your totals follow the counts alone. The prior adds to the shape and the rate.",
+            ),
+            Mistake(
+                "plug_in",
+                totals_by(lambda rates, plots, rng: rng.poisson(plots * rates.mean(), len(rates))),
+                "Your totals are as narrow as if the rate were known. Each needs one draw of the "
+                "rate, shared by all its plots.",
+            ),
+            Mistake(
+                "no_sampling_noise", totals_by(lambda rates, plots, rng: plots * rates), NO_NOISE
+            ),
+            Mistake(
+                "one_plot_multiplied",
+                totals_by(lambda rates, plots, rng: plots * rng.poisson(rates)),
+                "You multiplied one plot's count, as if all the plots held the same number. They "
+                "share a rate, but each has its own luck.",
             ),
         ],
     ),

@@ -11,7 +11,7 @@ from scipy import special, stats
 
 import course
 from autograde.checker import Case, Choice, Function, Mistake, StanProgram, Step, Value, close
-from course import data, mixture, stan
+from course import clusters, data, mixture, stan
 from course.require import Array
 
 LESSON = True
@@ -44,6 +44,21 @@ def posterior_draws(rng: np.random.Generator) -> Iterator[Case]:
         yield {"mu": mu, "sigma": rng.uniform(0.3, 0.8, size).round(2)}
 
 
+def vague_draws(rng: np.random.Generator) -> Iterator[Case]:
+    """Scattered as after a dozen eruptions, so that averaging at the wrong moment shows."""
+    for size in (3, 40, 200):
+        yield {
+            "length": round(rng.uniform(2.6, 2.9), 1),
+            "alpha": rng.dirichlet([5, 9], size),
+            "mu": (np.array([2, 4.3]) + rng.uniform(-0.5, 0.5, (size, 2))).round(2),
+            "sigma": rng.uniform(0.4, 0.9, size).round(2),
+        }
+
+
+def joint_by_draw(length: float, alpha: Array, mu: Array, sigma: Array) -> Array:
+    return np.asarray(alpha * stats.norm.pdf(length, mu, sigma[:, None]))
+
+
 def heights(y: Array, mu: Array, sigma: float) -> Array:
     """Each component's density at each observation, without its weight."""
     return np.asarray(stats.norm.pdf(y[:, None], mu, sigma))
@@ -71,7 +86,7 @@ def eruption_draws() -> tuple[Array, Array, Array]:
 def short_chances(weight_power: int = 1) -> Array:
     """For each draw, the probability that an eruption of 3 minutes is of the short kind."""
     alpha, mu, sigma = eruption_draws()
-    return shares(alpha**weight_power * stats.norm.pdf(3, mu, sigma[:, None]))[:, 0]
+    return shares(joint_by_draw(3, alpha**weight_power, mu, sigma))[:, 0]
 
 
 def short_eruption(weight_power: int = 1) -> float:
@@ -288,6 +303,11 @@ def short_eruption_chance__other() -> Any:
     fit = course.stan.quick_fit("gaussian_mixture_fast", {"n": len(y), "K": 2, "y": y}, seed=7)
     terms = fit["alpha"] * stats.norm.pdf(3, fit["mu"], fit["sigma"][:, None])
     return round(np.mean(terms[:, 0] / terms.sum(axis=1)), 2)
+
+
+def short_chance_from_draws__other(length: float, alpha: Any, mu: Any, sigma: Any) -> Any:
+    draws = zip(alpha, mu, sigma, strict=True)
+    return np.mean([course.mixture.membership([length], *draw)[0, 0] for draw in draws])
 
 
 EXERCISES = [
@@ -675,6 +695,45 @@ EXERCISES = [
                 short_weight,
                 "This is the share of all eruptions that are short: the answer *before* you learn "
                 "that this one lasted 3 minutes.",
+            ),
+        ],
+    ),
+    Function(
+        "short_chance_from_draws",
+        reference=clusters.first_membership,
+        shortcuts=[clusters.average_membership],
+        cases=vague_draws,
+        other_answers=[short_chance_from_draws__other],
+        steps=[
+            Step("each component's weighted density in each draw", joint_by_draw),
+            Step(
+                "the chance of the short kind in each draw",
+                lambda *case: shares(joint_by_draw(*case))[:, 0],
+            ),
+        ],
+        hints=[
+            "Each draw is one possible mixture, and gives its own answer by Bayes' formula.",
+            "Find the first component's membership for every draw, and average last.",
+        ],
+        explanation="Membership is a curved function of the parameters, so its average is not its "
+        "value at their average. The two agree only when the posterior is narrow.",
+        mistakes=[
+            Mistake(
+                "plug_in",
+                lambda y, *draws: mixture.membership([y], *(x.mean(axis=0) for x in draws))[0, 0],
+                "You averaged the parameters and used the formula once, as if they were known. "
+                "Use it for each draw, and average the chances.",
+            ),
+            Mistake(
+                "averaged_before_normalising",
+                lambda *case: joint_by_draw(*case)[:, 0].sum() / joint_by_draw(*case).sum(),
+                "You averaged over the draws and then normalised. Here each draw counts equally, "
+                "so normalise within each draw first.",
+            ),
+            Mistake(
+                "membership_without_weights",
+                lambda y, alpha, *rest: shares(joint_by_draw(y, alpha**0, *rest))[:, 0].mean(),
+                "This treats the two kinds as equally common. Use the weights as the prior.",
             ),
         ],
     ),

@@ -1,7 +1,7 @@
 """Lesson 10: predictive checks, prior sensitivity and leave-one-out cross-validation."""
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import special, stats
 
 import course
-from autograde.checker import Case, Choice, Function, Mistake, StanProgram, Step, Value, close
+from autograde.checker import Case, Choice, Function, Mistake, StanProgram, Step, Value
 from course import checking, data
 from course.require import Array
 
@@ -137,6 +137,37 @@ def disaster_scores(leave_out: bool = True) -> list[Array]:
 def disaster_elpds(leave_out: bool = True) -> Array:
     whole, early, late = disaster_scores(leave_out)
     return np.array([whole.sum(), early.sum() + late.sum()])
+
+
+def same_elpds(got: Array, expected: Array, case: Case) -> bool:
+    """Allows for eight Monte Carlo errors of 4,000 draws, and for rounding to whole numbers."""
+    return bool(np.all(np.abs(got - expected) <= np.where(got == got.round(), 0.7, 0.35)))
+
+
+def changing_counts(rng: np.random.Generator) -> Iterator[Case]:
+    """A sharp drop, so that a year in the wrong period shows."""
+    for before, after in ((3, 4), (12, 7), (30, 50)):
+        change = int(rng.integers(1880, 1900))
+        counts = np.append(5 + rng.poisson(3, before), rng.poisson(1, after))
+        prior = {"a": int(rng.integers(2, 5)), "b": round(rng.uniform(0.3, 0.9), 1)}
+        years = np.arange(change - before, change + after)
+        yield {"years": years, "counts": counts, "change": change, **prior}
+
+
+def early_scores(years: Array, counts: Array, change: int, a: float, b: float) -> Array:
+    return checking.poisson_loo(counts[years < change], a, b)
+
+
+def late_scores(years: Array, counts: Array, change: int, a: float, b: float) -> Array:
+    return checking.poisson_loo(counts[years >= change], a, b)
+
+
+def moved(early_end: int, late_start: int) -> Callable[..., float]:
+    """The elpd with the end of one period and the start of the other so many years late."""
+    return lambda years, counts, change, *prior: float(
+        early_scores(years, counts, change + early_end, *prior).sum()
+        + late_scores(years, counts, change + late_start, *prior).sum()
+    )
 
 
 # Pieces of stan/yearly_counts.stan, and the two faults that the lesson puts in their place.
@@ -315,6 +346,13 @@ def disaster_rate_elpds__other() -> Any:
         return course.checking.importance_loo(stats.poisson.logpmf(y, rates)).sum()
 
     return round(elpd(counts)), round(elpd(counts[:40]) + elpd(counts[40:]))
+
+
+def two_rate_elpd__other(years: Any, counts: Any, change: int, a: float, b: float) -> Any:
+    return sum(
+        stats.nbinom.logpmf(y, a + y.sum() - y, 1 - 1 / (b + len(y))).sum()
+        for y in np.split(counts, [change - years[0]])
+    )
 
 
 EXERCISES = [
@@ -598,7 +636,7 @@ EXERCISES = [
     Value(
         "disaster_rate_elpds",
         reference=disaster_elpds,
-        compare=close(atol=0.7),
+        compare=same_elpds,
         other_answers=[disaster_rate_elpds__other],
         steps=[
             Step("the elpd of the one-rate model", lambda: disaster_elpds()[0]),
@@ -643,6 +681,46 @@ EXERCISES = [
                 "mean_for_sum",
                 lambda: disaster_elpds() / 112,
                 "These are averages per year. The elpd is the total.",
+            ),
+        ],
+    ),
+    Function(
+        "two_rate_elpd",
+        reference=checking.two_rate_elpd,
+        cases=changing_counts,
+        other_answers=[two_rate_elpd__other],
+        steps=[
+            Step("the score of each early year", early_scores),
+            Step("the score of each late year", late_scores),
+        ],
+        hints=[
+            "Split `counts` in two by comparing `years` with `change`. Which period is the year "
+            "`change` itself in?",
+            "Score each period by itself, and add up all the scores.",
+        ],
+        explanation="For the explosions this gives −170.8, as PSIS did. The periods share no "
+        "parameter, so leaving out a year changes the posterior of its own rate only.",
+        mistakes=[
+            Mistake(
+                "change_a_year_late",
+                moved(1, 1),
+                "The year `change` is in your early period. It is the first with the second rate.",
+            ),
+            Mistake(
+                "change_a_year_early",
+                moved(-1, -1),
+                "Your second rate starts a year before `change`.",
+            ),
+            Mistake(
+                "year_dropped",
+                moved(0, 1),
+                "The year `change` is in neither period. Two models can be compared only on the "
+                "same observations, so score every year.",
+            ),
+            Mistake(
+                "year_counted_twice",
+                moved(1, 0),
+                "The year `change` is in both periods. It belongs to the late one only.",
             ),
         ],
     ),

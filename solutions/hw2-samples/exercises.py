@@ -138,6 +138,16 @@ def kept_gaps() -> Array:
     return robust_gaps()[:, WARM_UP:]
 
 
+def same_chains(got: Array, expected: Array, case: Case) -> bool:
+    """Allows for whole grams. Otherwise only the way of estimating the gap's ESS may differ.
+
+    Adding up the chains' own ESS lowers the error by 0.2, and other ways move it by under 0.05.
+    """
+    miss = got - expected
+    is_close = (miss >= [-0.1, -0.3]) & (miss <= [0.1, 0.12])
+    return bool(np.where(got == got.round(), np.abs(miss) <= 0.6, is_close).all())
+
+
 # Right answers as students might write them.
 def mass_gap_interval__other() -> Any:
     rng = np.random.default_rng(11)
@@ -203,6 +213,11 @@ def heavy_tailed_gap__other() -> Any:
 def heavy_tailed_gap__chains_joined() -> Any:
     gaps = _gaps().ravel()
     return gaps.mean(), course.draws.mcse(gaps)
+
+
+def heavy_tailed_gap__chain_by_chain() -> Any:
+    gaps = _gaps()
+    return gaps.mean(), gaps.std() / math.sqrt(sum(map(course.draws.ess, gaps)))
 
 
 EXERCISES = [
@@ -560,8 +575,12 @@ EXERCISES = [
     Value(
         "heavy_tailed_gap",
         reference=lambda: (draws.mean(kept_gaps()), draws.mcse(kept_gaps())),
-        compare=close(rtol=0, atol=0.6),
-        other_answers=[heavy_tailed_gap__other, heavy_tailed_gap__chains_joined],
+        compare=same_chains,
+        other_answers=[
+            heavy_tailed_gap__other,
+            heavy_tailed_gap__chains_joined,
+            heavy_tailed_gap__chain_by_chain,
+        ],
         steps=[Step("the gap at each step after the warm-up", kept_gaps)],
         hints=[
             "`chains[:, 300:, 0]` is what to keep of the first parameter. Form the gap with a "

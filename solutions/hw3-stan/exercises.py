@@ -194,6 +194,7 @@ EXERCISES = [
             Step("each year's time in decades", lambda *case: trend.yearly_data(*case)["t"]),
         ],
         weights={"n": 0, "y": 3, "t": 1},
+        integers=["n", "y"],
         hints=[
             "Start from the list of years, `np.arange(first, last + 1)`, and not from the dates. "
             "Then a year with no explosion still gets its place.",
