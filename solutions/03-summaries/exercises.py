@@ -648,8 +648,8 @@ EXERCISES = [
             Mistake(
                 "rate_for_scale",
                 lambda: span(RATE[-2:]),
-                "Your posterior is piled against the end of the grid. SciPy's `expon` takes "
-                "`scale=1 / rate`, by keyword, and not the rate itself.",
+                "Your posterior is piled against the end of the grid. One cause is giving SciPy's "
+                "`expon` the rate itself: it takes `scale=1 / rate`, by keyword.",
             ),
             Mistake(
                 "tails_not_halved",
@@ -712,8 +712,8 @@ EXERCISES = [
             Mistake(
                 "boundary_not_inverted",
                 lambda: summary.probability(RATE, rate_posterior(), high=TARGET_HOURS),
-                "All of the posterior is on one side of your boundary. 150 is in hours, and the "
-                "grid is in failures per hour.",
+                "The probability is not that close to 1. Check the units of your boundary: 150 is "
+                "in hours, and the grid is in failures per hour.",
             ),
         ],
     ),

@@ -67,7 +67,7 @@ def densities_and_limits(rng: np.random.Generator) -> Iterator[Case]:
         }
 
 
-def mass_by(rule: Callable[[Array, Array], Array]) -> Callable[..., float]:
+def mass_by(rule: Callable[..., Any]) -> Callable[..., float]:
     """`rule` says how often a cell counts, from a 1 or a 0 for being beyond each limit."""
 
     def mass(p: Array, alpha: Array, beta: Array, alpha_limit: float, beta_limit: float) -> float:
@@ -637,8 +637,8 @@ EXERCISES = [
             Mistake(
                 "corner_counted_twice",
                 lambda: mass_where(lambda alpha, beta: 1.0 * (alpha > 15) + (beta > 25)),
-                "This is slightly too high. If you added two tail probabilities, the cells beyond "
-                "*both* limits were counted twice. If not, check the limits and do not round.",
+                "This is slightly too high, as when two tail probabilities are added, which counts "
+                "the cells beyond *both* limits twice.",
             ),
             Mistake(
                 "one_step_for_two",
@@ -650,6 +650,12 @@ EXERCISES = [
                 lambda: mass_cut_off() / 0.1**2,
                 "This is 100 times too large. Multiply the densities by the area of a cell, and "
                 "give a probability, not a percentage.",
+            ),
+            Mistake(
+                "limits_a_step_early",
+                lambda: mass_where(lambda alpha, beta: (alpha > 14.9) | (beta > 24.9)),
+                "This is slightly too high, as when the first grid's last row and column are "
+                "counted as outside it. The limits are 15 and 25.",
             ),
         ],
     ),

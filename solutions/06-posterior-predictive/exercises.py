@@ -114,7 +114,7 @@ def small_surveys(rng: np.random.Generator) -> Iterator[Case]:
         yield {"counts": counts, **prior, "plots": plots, "size": 10_000, "rng": rng.spawn(1)[0]}
 
 
-def totals_by(draw: Callable[[Array, int, np.random.Generator], Array]) -> Callable[..., Array]:
+def totals_by(draw: Callable[[Array, int, np.random.Generator], Any]) -> Callable[..., Any]:
     """The right draws of the rate, which `draw` turns into totals."""
     return lambda y, a, b, plots, size, rng: draw(
         rng.gamma(a + y.sum(), 1 / (b + len(y)), size), plots, rng
@@ -310,6 +310,23 @@ EXERCISES = [
                 "wrong_tail",
                 lambda: stats.betabinom.cdf(11, 50, *handedness()),
                 "This is the probability of fewer than 12.",
+            ),
+            Mistake(
+                "exactly_twelve",
+                lambda: stats.betabinom.pmf(12, 50, *handedness()),
+                "This is about the probability of *exactly* 12. Larger counts qualify too.",
+            ),
+            Mistake(
+                "mode_plugged_in",
+                lambda: dozen_or_more(stats.binom(50, 7 / 59)),
+                "This is about what the posterior mode predicts, if it is taken for the truth. "
+                "Every plausible value of θ should have its say.",
+            ),
+            Mistake(
+                "plug_in_without_boundary",
+                lambda: stats.binom.sf(12, 50, stats.beta.mean(*handedness())),
+                "This is about the chance of *more than* 12, with the posterior mean taken for the "
+                "truth. Include 12 itself, and let every plausible value of θ have its say.",
             ),
         ],
     ),
@@ -536,7 +553,8 @@ EXERCISES = [
             Mistake(
                 "no_sampling_noise",
                 lambda: stats.gamma.interval(0.9, seedling_rate()[0], 0, 100 / seedling_rate()[1]),
-                NO_NOISE,
+                "This is as narrow as the interval for the *expected* total. Real counts scatter "
+                "around that, so draw them from the likelihood.",
             ),
             Mistake(
                 "one_plot",
@@ -557,7 +575,12 @@ EXERCISES = [
             Mistake(
                 "tails_of_95",
                 lambda: seedling_total(*seedling_rate(), mass=0.95),
-                "This interval holds 95%. The task asks for 90%.",
+                "This is as wide as a 95% interval. The task asks for 90%.",
+            ),
+            Mistake(
+                "tails_of_80",
+                lambda: seedling_total(*seedling_rate(), mass=0.8),
+                "This is as narrow as an 80% interval. A 90% interval leaves 5% on each side.",
             ),
         ],
     ),

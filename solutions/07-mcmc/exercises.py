@@ -624,13 +624,13 @@ EXERCISES = [
             Mistake(
                 "prior_left_out",
                 lambda: darwin(prior_sd=np.inf),
-                "This interval comes from the likelihood alone. Add the log prior.",
+                "This is about what the likelihood alone gives. Is the log prior missing?",
             ),
             Mistake(
                 "prior_for_each_pair",
                 lambda: darwin(prior_sd=20 / math.sqrt(15)),
-                "You counted the prior once for each pair. Sum the likelihood's terms first, then "
-                "add the prior.",
+                "Your prior pulls far too hard, as when it is counted once for each pair. Sum the "
+                "likelihood's terms first, then add the prior, with the task's sd.",
             ),
             Mistake(
                 "normal_likelihood",
@@ -641,7 +641,7 @@ EXERCISES = [
             Mistake(
                 "scale_left_out",
                 lambda: darwin(scale=1),
-                "Your t distribution has SciPy's default scale of 1. Pass the task's scale.",
+                "This is as narrow as with SciPy's default scale of 1. Pass the task's scale.",
             ),
             Mistake(
                 "tails_for_95",
@@ -652,6 +652,12 @@ EXERCISES = [
                 "tails_for_80",
                 lambda: darwin(mass=0.8),
                 "This is as narrow as an 80% interval. The 10% left out is shared by two tails.",
+            ),
+            Mistake(
+                "variance_for_sd",
+                lambda: darwin(prior_sd=20**2),
+                "Your prior is too wide to have any effect, as when it is given the variance. "
+                "SciPy's `scale` is the standard deviation.",
             ),
         ],
     ),

@@ -682,7 +682,8 @@ EXERCISES = [
             Mistake(
                 "membership_without_weights",
                 lambda: short_eruption(weight_power=0),
-                "This treats the two kinds as equally common. Use the weights as the prior.",
+                "This is about what equally common kinds would give. Check that you use the "
+                "weights as the prior.",
             ),
             Mistake(
                 "wrong_component",

@@ -615,8 +615,14 @@ EXERCISES = [
             Mistake(
                 "curve_of_means",
                 lambda: expit(remission_mean(np.asarray)),
-                "This is the chance at the mean α and β, which ignores how uncertain they are. "
+                "This is about the chance at the mean α and β, which ignores their uncertainty. "
                 "Compute a chance for each draw, and average last.",
+            ),
+            Mistake(
+                "median_for_mean",
+                lambda: np.median(expit(log_odds_draws())),
+                "This is about the *median* of the chances. The probability of one outcome is "
+                "their mean.",
             ),
         ],
     ),

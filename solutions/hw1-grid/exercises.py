@@ -539,14 +539,15 @@ EXERCISES = [
             Mistake(
                 "slice_for_marginal",
                 lambda: wear(joint().density[:, joint().density.max(axis=0).argmax()]),
-                "You held the scale at its best value, as if it were known. Integrate over it.",
+                "This is about what holding the scale at its best value gives, as if it were "
+                "known. Integrate over it.",
                 credit=0.25,
             ),
             Mistake(
                 "maximised_for_marginal",
                 lambda: wear(joint().density.max(axis=1)),
-                "You took the best scale for each shape. The other scales count too, so add over "
-                "them.",
+                "This is about what one scale for each shape gives, such as the best one. The "
+                "other scales count too, so add over them.",
                 credit=0.25,
             ),
             Mistake(
@@ -565,7 +566,8 @@ EXERCISES = [
             Mistake(
                 "scale_step_left_out",
                 lambda: wear() / (SCALE[1] - SCALE[0]),
-                "The step of `scale` is missing. A cell of this grid has two sides.",
+                "This is about half of the probability, as when the step of `scale` is missing. "
+                "A cell of this grid has two sides.",
                 credit=0.5,
             ),
             Mistake(

@@ -325,8 +325,8 @@ EXERCISES = [
             Mistake(
                 "weights_plugged_in",
                 weights_plugged_in,
-                "The mean is right, but the sd is too small. The weights are uncertain too, so "
-                "use each draw's own.",
+                "The mean is right, but the sd is too small, as when the weights are averaged "
+                "first. Use each draw's own value of every parameter.",
             ),
             Mistake(
                 "variance_for_sd",
