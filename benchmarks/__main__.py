@@ -7,6 +7,7 @@ import sysconfig
 
 PARTS = [
     "lessons",
+    "diagnosis",
     "sliders",
     "grids",
     "own_data",

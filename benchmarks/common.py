@@ -65,11 +65,14 @@ def stock_class(folder: Path, assignment: str, work: dict[str, str]) -> None:
     run(folder, "nbgrader", "generate_assignment", assignment)
 
 
-def scores(folder: Path, assignment: str) -> dict[str, list[tuple[str, float]]]:
+def full_marks(folder: Path, assignment: str) -> dict[str, list[str]]:
+    """The questions that each student got right. Stock nbgrader gives the others no credit."""
     from nbgrader.api import Gradebook
 
     with Gradebook(f"sqlite:///{folder}/gradebook.db") as book:
         return {
-            work.student_id: sorted((g.name, g.score) for g in work.notebooks[0].grades)
+            work.student_id: sorted(
+                g.name for g in work.notebooks[0].grades if g.score == g.max_score
+            )
             for work in book.assignment_submissions(assignment)
         }

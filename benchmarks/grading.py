@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from autograde.assignment import catalog
-from benchmarks.common import our_class, run, scores, stock_class, submissions
+from benchmarks.common import full_marks, our_class, run, stock_class, submissions
 
 ASSIGNMENT, SIZE = "hw1-grid", 100
 
@@ -22,9 +22,9 @@ def measure() -> Iterator[str]:
         for label, options in {"every core": (), "one job": ("--jobs", "1")}.items():
             our_class(top / label, ASSIGNMENT, work)
             ours = run(top / label, "bayes-course", "grade", ASSIGNMENT, *options)
-            agree = scores(top / label, ASSIGNMENT) == scores(top / "stock", ASSIGNMENT)
+            agree = full_marks(top / label, ASSIGNMENT) == full_marks(top / "stock", ASSIGNMENT)
             yield (
-                f"grade, {label}: {ours:.1f} s, {stock / ours:.1f} times faster; scores agree: "
+                f"grade, {label}: {ours:.1f} s, {stock / ours:.1f} times faster; full marks agree: "
                 f"{agree}"
             )
         yield (

@@ -33,7 +33,6 @@ def _spread(label: str, times: dict[str, float]) -> str:
 
 def measure() -> Iterator[str]:
     right: dict[bool, dict[str, float]] = {False: {}, True: {}}
-    wrong: dict[bool, dict[str, float]] = {False: {}, True: {}}
     for assignment in catalog.assignments():
         notebook, declared = (
             notebooks.read("solutions", assignment),
@@ -49,8 +48,5 @@ def measure() -> Iterator[str]:
         )
         for name, exercise in declared.items():
             right[exercise.runs_source][name] = _duration(notebooks.cell_named(notebook, name))
-            answers = [exercise.answer(mistake.wrong) for mistake in exercise.mistakes]
-            wrong[exercise.runs_source][name] = seconds(partial(exercise.check, answers[-1]))
     for is_stan, kind in ((False, "numeric"), (True, "Stan")):
         yield _spread(f"first %check of a right {kind} answer, in the kernel", right[is_stan])
-        yield _spread(f"first check() of a {kind} exercise's last mistake", wrong[is_stan])

@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.common import our_class, run, scores, stock_class, submissions
+from benchmarks.common import full_marks, our_class, run, stock_class, submissions
 
 ASSIGNMENT, SIZE, COMPILED = "hw3-stan", 100, 3
 
@@ -37,7 +37,8 @@ def measure() -> Iterator[str]:
         our_class(top / "ours", ASSIGNMENT, work)
         ours = run(top / "ours", "bayes-course", "grade", ASSIGNMENT) / SIZE
         agree = (
-            scores(top / "stock", ASSIGNMENT).items() <= scores(top / "ours", ASSIGNMENT).items()
+            full_marks(top / "stock", ASSIGNMENT).items()
+            <= full_marks(top / "ours", ASSIGNMENT).items()
         )
         yield f"stock with CmdStan, over {COMPILED}: {stock / COMPILED:.1f} s a submission"
         yield (

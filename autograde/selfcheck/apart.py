@@ -27,6 +27,17 @@ from autograde.selfcheck import undo
 
 MEMORY_MB = 1000  # beyond what the kernel holds already
 FORKS = sys.platform == "linux"  # Windows cannot, and macOS's libraries do not survive it
+OUTSIDE = (
+    "os.system",
+    "os.exec",
+    "os.fork",
+    "os.kill",
+    "os.posix_spawn",
+    "os.spawn",
+    "os.startfile",
+    "subprocess.",
+    "socket.",
+)
 T = TypeVar("T")
 
 _deadline = math.inf  # on the child's processor clock
@@ -70,8 +81,18 @@ def within(seconds: float) -> Iterator[None]:
         _deadline = math.inf
 
 
-def economise(megabytes: int) -> None:
-    """In the child: make a larger allocation fail at once, where the system can."""
+def restrain(megabytes: int) -> None:
+    """In the child, before it runs code that the student never wrote.
+
+    From now on no program is started and no connection made. Where the system can, an allocation
+    of more than this fails at once.
+    """
+
+    def refuse(event: str, _: object) -> None:
+        if event.startswith(OUTSIDE):
+            raise PermissionError(event)
+
+    sys.addaudithook(refuse)
     if sys.platform == "linux":
         import resource
 

@@ -9,9 +9,11 @@ import numpy as np
 
 from autograde.assignment.names import names
 from autograde.checker import Sampler, Step
+from autograde.checker.credit import MOST_PARTS
 from autograde.checker.distributions import distance
 from autograde.checker.forms import listed
 from autograde.checker.observe import Case, call
+from autograde.checker.values import NEARLY
 from autograde.checker.verdict import Verdict, failed
 from autograde.selfcheck.dependence import (
     CONSTANT,
@@ -193,6 +195,8 @@ def _last_right_step(start: Start, whole: Source) -> Iterator[Verdict]:
 def is_step(got: np.ndarray, wanted: np.ndarray, step: Step) -> bool:
     if step.up_to == "chance":
         return got.size >= 200 and distance(got.ravel(), wanted.ravel()) <= 1
+    if wanted.size == 1 and wanted % 1 and got.size <= MOST_PARTS:  # one of a few probabilities
+        return bool(np.isclose(got, wanted, NEARLY, 0).any())
     for a in (got, got.T) if got.size == wanted.size else ():
         a, b = a.ravel(), wanted.ravel()
         peak = np.argmax(b)
@@ -200,6 +204,6 @@ def is_step(got: np.ndarray, wanted: np.ndarray, step: Step) -> bool:
             a, b = np.exp(a - a[peak]), np.exp(b - b[peak])
         elif step.up_to == "factor":
             a, b = a / a[peak], b / b[peak]
-        if np.allclose(a, b, rtol=0.005, atol=1e-6 * np.abs(b[np.isfinite(b)]).max(initial=0)):
+        if np.allclose(a, b, rtol=NEARLY, atol=1e-6 * np.abs(b[np.isfinite(b)]).max(initial=0)):
             return True
     return False

@@ -10,9 +10,9 @@ from typing import Any
 from autograde.assignment.declarations import Declared
 from autograde.assignment.names import names, parse
 from autograde.checker import Exercise, Function, Sampler, StanProgram, Value
-from autograde.checker.diagnosis.stops import ENDLESS
+from autograde.checker.diagnosis.stops import ENDLESS, stopped
 from autograde.checker.exercise import PERHAPS, SELF_CHECK_SEED, working_in
-from autograde.checker.observe import MISSING, Observation, observe
+from autograde.checker.observe import MISSING, Observation, Request, observe
 from autograde.checker.verdict import Verdict, failed
 from autograde.selfcheck import cell, python_answers, stan_answers
 from autograde.selfcheck.apart import Lost, apart, within
@@ -49,8 +49,9 @@ def run_and_judge(declared: Declared, name: str, source: str, namespace: dict[st
         if not cell.only_defines(source):
             failure = apart(partial(_rehearse, run, _needed(namespace, source)), SECONDS + 1)
         spent, clock = time.monotonic() - began, time.process_time()
-        if not (failure and failure.stop == "endless"):
-            failure = cell.execute(run, namespace)
+        if failure and failure.stop == "endless":
+            return run.placed(stopped(name, failure, Request()))
+        failure = cell.execute(run, namespace)
         ran = replace(run, failure=failure, seconds=time.process_time() - clock)
         return judge(declared, declared.as_students_check(name), namespace, ran, spent)
 

@@ -13,7 +13,7 @@ from autograde.checker.diagnosis.stops import STOPPED
 from autograde.checker.exercise import PERHAPS
 from autograde.checker.observe import Observation
 from autograde.checker.verdict import Verdict, failed
-from autograde.selfcheck.apart import economise
+from autograde.selfcheck.apart import restrain
 from autograde.selfcheck.cell import Run
 from autograde.selfcheck.facts import facts
 from autograde.selfcheck.program import Program, essential
@@ -50,7 +50,7 @@ def examine(
     search = Search(trials, Program(code, exercise.id, before))
     if isinstance(exercise, Value) and trials.accepts(search.root.trace.result, trials.probe):
         return verdict if seen.stop else STALE
-    economise(EDIT_MEGABYTES)
+    restrain(EDIT_MEGABYTES)
     if exercise.declares(verdict.mistake):
         repair = search.repair(deadline)
         if repair is None:

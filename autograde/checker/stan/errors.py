@@ -42,7 +42,7 @@ UNREADABLE = [
         "After `~` a distribution goes by its bare name, with no `_lpdf` or `_lpmf`.",
     ),
     (
-        "unknown_function",
+        "unknown_distribution",
         r'looking for distribution "(\w+)"',
         "Stan has no distribution called `{0}`.",
     ),
@@ -77,7 +77,7 @@ UNREADABLE = [
     ("integer_parameter", r"[Pp]arameters cannot be integers", "A parameter cannot be an `int`."),
     (
         "bound_on_local",
-        r"local variable|Ill-formed statement.*Expected \"\[\" expression",
+        r"not supported in local",
         "A variable inside the `model` block or a loop takes a plain type, with no bounds.",
     ),
     (

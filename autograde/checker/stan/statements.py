@@ -1,6 +1,7 @@
 """A valid Stan program's statements: where each stands, and which names it sets and reads."""
 
 import functools
+import itertools
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -126,6 +127,21 @@ def reduced(text: str, kept: Collection[Statement], reference: str) -> str:
     return (
         text[: own.start] + bounds + "\n" * text.count("\n", own.start, own.stop) + text[own.stop :]
     )
+
+
+def with_sums_apart(text: str) -> str:
+    """With a statement of its own for each term of `target += a + b`, on the same line."""
+    for statement in reversed(statements(text)):
+        if lead := re.match(r"target\s*\+=", statement.text):
+            formula, signs, at = statement.text[lead.end() :], [], 0
+            while found := re.compile(r"[(\[]|(?<=[\w)\]])(?<!\de)\s*[-+]").search(formula, at):
+                is_bracket = found[0] in "(["
+                at = closing(formula, found.start()) if is_bracket else found.end()
+                signs += [] if is_bracket or "?" in formula else [at - 1]
+            pieces = (formula[a:b] for a, b in itertools.pairwise([0, *signs, -1]))
+            apart = " ".join(f"target += {piece};" for piece in pieces)
+            text = f"{text[: statement.start]}{{ {apart} }}{text[statement.end :]}"
+    return text
 
 
 def setting(name: str, text: str) -> list[Statement]:

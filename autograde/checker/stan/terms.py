@@ -151,6 +151,8 @@ def _fault(term: Term, text: str, reference: str, probes: Probes) -> Verdict:
     if not term.theirs:
         words = f"The task has no prior on {name}, and you give one in {{}}."
         return at(term.yours, "extra_prior", words)
+    text, reference = map(stan.with_sums_apart, (text, reference))
+    term = next(one for one in terms(text, reference) if one.about & term.about)
     stated, adjusted = term.only(distributions=True), term.only(distributions=False)
     if stated.yours and is_right(stated, text, reference, probes):
         if not adjusted.yours:

@@ -147,7 +147,13 @@ def statements(source: Source) -> Iterator[Edit]:
                 yield Edit(
                     "no_return", 3, words, place, ((place, f"return ({source.of(result)})"),)
                 )
-        if isinstance(node, ast.Assign | ast.AugAssign | ast.Expr | ast.Break | ast.Continue):
+        # With its only assignment gone, a variable would hold whatever an earlier run left in it.
+        targets = (n for target in getattr(node, "targets", ()) for n in ast.walk(target))
+        is_needed = any(len(source.feeds.get(getattr(n, "id", ""), ())) == 1 for n in targets)
+        is_simple = isinstance(
+            node, ast.Assign | ast.AugAssign | ast.Expr | ast.Break | ast.Continue
+        )
+        if is_simple and not is_needed:
             yield Edit("extra_statement", 6.5, "{} should not be there", place, ((place, "pass"),))
         if isinstance(node, LOOPS):
             yield from _indentation(source, node)

@@ -1,0 +1,140 @@
+"""Every check ends in a verdict, and leaves variables and files as they were."""
+
+import os
+import signal
+import threading
+import time
+
+import numpy as np
+import psutil
+import pytest
+
+import autograde
+from autograde.selfcheck import apart, judging
+from tests.support.answers import check, line_with, notebook, stan_cell
+
+ENDLESS = "def bayes_update(prior, likelihood):\n    i = 0\n    while i < 1:\n        i += 0"
+
+
+@pytest.fixture(autouse=True)
+def small_limits(monkeypatch):
+    monkeypatch.setattr(judging, "SECONDS", 1)
+    monkeypatch.setattr(apart, "MEMORY_MB", 200)
+    before = psutil.Process().children()
+    yield
+    assert set(psutil.Process().children()) <= set(before)
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "lines"),
+    [
+        ("bayes_update", ENDLESS, (3, 4)),
+        ("six_in_four_rolls", "six_in_four_rolls = 0\nwhile True:\n    pass", (2, 3)),
+        ("six_in_four_rolls", "six_in_four_rolls = sum(range(10**14))", (None,)),
+        (
+            "bayes_update",
+            "def bayes_update(a, b):\n    while True:\n        try:\n"
+            "            while True: pass\n        except BaseException:\n            pass",
+            (2, 4),
+        ),
+        (
+            "bayes_update",
+            "def bayes_update(a, b):\n    x = []\n    while True:\n"
+            "        x.append(np.ones(10**6))",
+            (3,),
+        ),
+    ],
+)
+def test_code_that_never_ends(name, source, lines):
+    verdict = check(name, source)
+    assert (verdict.state, verdict.mistake) == ("failed", "endless") and verdict.line in lines
+
+
+def test_a_stan_loop_with_no_increment():
+    loop = "int i = 1;\n  while (i <= n) counts[i] ~ poisson(rate);"
+    source = stan_cell("fir_program", "counts ~ poisson(rate);", loop)
+    verdict = check("fir_program", source)
+    assert (verdict.mistake, verdict.line) == ("endless", line_with("while", source))
+
+
+@pytest.mark.parametrize("body", ["import os; os._exit(3)", "input()"])
+def test_code_that_exits_or_asks(body):
+    assert check("bayes_update", f"def bayes_update(a, b):\n    {body}").state == "failed"
+
+
+def test_an_interrupt_gives_a_verdict(tmp_path, monkeypatch):
+    monkeypatch.setattr(judging, "SECONDS", 100)
+    started = tmp_path / "started"
+
+    def interrupt():
+        while not started.exists():
+            time.sleep(0.01)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    threading.Thread(target=interrupt, daemon=True).start()
+    source = ENDLESS.replace("i = 0", "i = 0; started.touch()")
+    assert check("bayes_update", source, started=started) == judging.INTERRUPTED
+    assert not started.exists()
+
+
+def test_variables_and_files_stay_as_they_were(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("log.txt", "gone.txt", "moved.txt", "kept/inner.txt"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(name)
+    before = {file: file.read_text() for file in tmp_path.rglob("*.txt")}
+    source = """
+import os, shutil
+def bayes_update(prior, likelihood):
+    global calls
+    calls += 1
+    seen.append(rng.random())
+    table[:] = 0
+    open("log.txt", "a").write("more")
+    np.save("new.npy", prior)
+    os.makedirs("a/b", exist_ok=True)
+    if os.path.exists("gone.txt"):
+        os.remove("gone.txt")
+        os.rename("moved.txt", "a/b/moved.txt")
+        shutil.rmtree("kept")
+    return prior * likelihood / np.sum(prior + likelihood)
+"""
+    variables = notebook(calls=0, seen=[], table=np.ones(3), rng=np.random.default_rng(1))
+    verdict = autograde.check_cell("bayes_update", source, variables)
+    assert (verdict.mistake, verdict.line) == ("wrong_operator", 15)
+    assert (variables["calls"], variables["seen"], variables["table"].sum()) == (0, [], 3)
+    assert variables["rng"].random() == np.random.default_rng(1).random()
+    assert {file: file.read_text() for file in tmp_path.rglob("*.*")} == before
+    assert not (tmp_path / "a").exists()
+
+
+def test_a_values_cell_has_its_effects_once(tmp_path):
+    source = "runs.append(1)\nwith log.open('a') as f:\n    f.write('x')\n"
+    "six_in_four_rolls = 1 - 5 / 6**4"
+    variables = {"runs": [], "log": tmp_path / "log"}
+    assert autograde.check_cell("six_in_four_rolls", source, variables).mistake == "brackets"
+    assert (variables["runs"], variables["log"].read_text()) == ([1], "x")
+    assert variables["six_in_four_rolls"] == 1 - 5 / 6**4
+
+
+def test_an_edit_starts_no_program(tmp_path):
+    source = "import os\ndef bayes_update(a, b):\n    if len(a) > 99:\n"
+    "        os.system(f'touch {marker}')\n    return np.tan(a)"
+    assert check("bayes_update", source, marker=tmp_path / "ran").state == "failed"
+    assert not (tmp_path / "ran").exists()
+
+
+def test_where_there_is_no_fork(monkeypatch):
+    monkeypatch.setattr(apart, "FORKS", False)
+    monkeypatch.setattr(judging, "SECONDS", 20)
+    monkeypatch.setattr(apart, "MEMORY_MB", 1000)
+    source = (
+        "def bayes_update(prior, likelihood):\n    p = prior - likelihood\n    return p / np.sum(p)"
+    )
+    try:
+        wrong = autograde.check_cell("bayes_update", source, notebook())
+        stan = autograde.check_cell("fir_program", stan_cell("fir_program"), {})
+    finally:
+        while apart._spares:
+            apart._spares.pop().communicate(b"")
+    assert (wrong.line, stan.passed) == (2, True)
