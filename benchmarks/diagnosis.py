@@ -73,9 +73,10 @@ def measure() -> Iterator[str]:
             f"{sum(one['state'] == 'passed' for one in wrong)} pass; "
             "median {:.2f} s, 95% within {:.2f} s, slowest {:.2f} s".format(*quantiles)
         )
+        passing = sum(one["state"] == "passed" for one in right)
         times = 1000 * np.array([one["seconds"] for one in right])
         yield (
-            f"of {len(right)} right answers, {sum(one['state'] == 'passed' for one in right)} pass; "
+            f"of {len(right)} right answers, {passing} pass; "
             f"median {np.median(times):.0f} ms, {sum(times > 50)} over 50 ms, slowest "
             f"{times.max():.0f} ms"
         )

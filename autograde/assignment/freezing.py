@@ -64,6 +64,7 @@ def freeze(
         declarations=[],
         solutions={f"{part}.ipynb": made.solution for part, made in notebooks.items()},
         withheld=is_withheld,
+        partial_credit=True,
         grader=grader_digest(),
     )
     release = dataclasses.replace(bare, declarations=declarations_for(bare.checks, own, files))

@@ -30,6 +30,7 @@ class Release:
     hidden_files: dict[str, bytes] = field(default_factory=dict)  # those that hidden tests read
     solutions: dict[str, bytes] = field(default_factory=dict)  # the notebooks with their answers
     withheld: bool = False
+    partial_credit: bool = False  # a class is marked by the rules that its release was made under
     grader: str = ""  # a digest of the package, so that releasing after an upgrade is a change
     due: str = ""  # in UTC, for a gradebook from before the release; the gradebook's own counts
 
@@ -73,13 +74,14 @@ class Release:
             for notebook, cells in self.notebooks.items()
         }
         declared = [(one.source, one.files) for one in self.declarations]
-        return digest([cells, declared, self.files, self.hidden_files, self.grader])
+        rules = [self.grader, True] if self.partial_credit else [self.grader]
+        return digest([cells, declared, self.files, self.hidden_files, *rules])
 
     def packed(self) -> bytes:
         folders = {name: getattr(self, name) for name in FOLDERS}
         for number, one in enumerate(self.declarations):
             folders[f"declarations-{number}"] = one.files | {FILE: one.source.encode()}
-        settings = ("name", "sources", "withheld", "grader", "due")
+        settings = ("name", "sources", "withheld", "partial_credit", "grader", "due")
         manifest = {"format": FORMAT} | {name: getattr(self, name) for name in settings}
         content = io.BytesIO()
         with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:

@@ -25,7 +25,12 @@ def for_grading(folder: ClassFolder, release: Release, confined: bool) -> Assign
     return Assignment(
         release.notebooks,
         {
-            name: Check(name, release.declaring(name), folder.seed(release.name, name))
+            name: Check(
+                name,
+                release.declaring(name),
+                folder.seed(release.name, name),
+                release.partial_credit,
+            )
             for name in release.checks
         },
         release.files,

@@ -21,6 +21,7 @@ class Check:
     name: str
     declarations: Declarations
     seed: int
+    partial_credit: bool = True
 
     @property
     def exercise(self) -> Exercise:

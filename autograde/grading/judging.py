@@ -36,8 +36,11 @@ def _lost(step: Step) -> Verdict:
 def _judge(check: Check, seen: Any) -> dict[str, Any]:
     try:
         texts: dict[str, Any] = {
-            key: str(seen[key]) for key in ("stop", "error", "line", "borrowed", "flaw")
+            key: str(seen[key]) for key in ("stop", "error", "line", "borrowed")
         }
-        return vars(check.exercise.judge(Observation(list(seen["outputs"]), **texts), check.seed))
+        flaw = str(seen["flaw"]) if check.partial_credit else ""
+        observation = Observation(list(seen["outputs"]), flaw=flaw, **texts)
+        verdict = check.exercise.judge(observation, check.seed)
+        return vars(verdict) | ({} if check.partial_credit else {"credit": float(verdict.passed)})
     except Exception as error:  # a forged observation, or a fault in the declaration
         return vars(Verdict("unjudged", f"The checker failed with {type(error).__name__}: {error}"))

@@ -44,7 +44,9 @@ def only_answers(notebook):
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
-def test_full_marks_for_the_solution_and_none_for_a_blank_or_a_mistake(folder, assignment):
+def test_full_marks_for_the_solution_and_for_a_mistake_what_its_self_check_gives(
+    folder, assignment
+):
     declared = catalog.of(assignment).exercises
     said = classes.command(folder, "release", assignment)  # the solution and the blank copy
     assert f"({assignment}.ipynb)" in said
@@ -60,10 +62,18 @@ def test_full_marks_for_the_solution_and_none_for_a_blank_or_a_mistake(folder, a
         hand_in(folder, assignment, f"wrong-{turn}", only_answers(notebook))
     classes.command(folder, "grade", assignment)
 
-    with Gradebook(f"sqlite:///{folder}/gradebook.db") as book:
-        assert {book.find_submission(assignment, student).score for student in made} == {0}
     for student, mistakes in made.items():
         found = classes.stored(folder, student, assignment)["questions"]
+        credits = {
+            n: declared[n].check(declared[n].answer(m.wrong)).credit for n, m in mistakes.items()
+        }
+        assert all(credit < 1 for credit in credits.values())
+        earned = {n: round(found[f"{assignment}/{n}"]["points"] * credits[n], 2) for n in credits}
+        with Gradebook(f"sqlite:///{folder}/gradebook.db") as book:
+            (grades,) = (one.grades for one in book.find_submission(assignment, student).notebooks)
+            assert {g.name: g.score for g in grades if g.score} == {
+                n: x for n, x in earned.items() if x
+            }
         assert {name: found[f"{assignment}/{name}"]["mistake"] for name in mistakes} == {
             n: m.name for n, m in mistakes.items()
         }

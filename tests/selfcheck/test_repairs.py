@@ -207,7 +207,8 @@ def test_a_declared_mistake_keeps_its_words_and_gains_a_line():
 def test_a_fault_in_an_earlier_answer_is_sent_back_there():
     source = """
         positive = np.array([0.9, 0.05])
-        ill_after_two_positives = bayes_update(bayes_update(np.array([0.01, 0.99]), positive), positive)[0]
+        once = bayes_update(np.array([0.01, 0.99]), positive)
+        ill_after_two_positives = bayes_update(once, positive)[0]
     """
     verdict = check(
         "ill_after_two_positives", source, bayes_update=lambda prior, like: prior * like
