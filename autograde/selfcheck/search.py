@@ -17,6 +17,7 @@ from autograde.selfcheck.donors import Donor, Donors
 from autograde.selfcheck.edits import arithmetic, calls, habits, structure, values
 from autograde.selfcheck.edits.grafts import Grafts
 from autograde.selfcheck.edits.guidance import Guide, repeated
+from autograde.selfcheck.leads import leads
 from autograde.selfcheck.program import CRASHED, Program
 from autograde.selfcheck.source import Edit, edited
 from autograde.selfcheck.trials import CERTAIN, TRACE_SECONDS, Trials
@@ -108,22 +109,25 @@ class Search:
     def repair(self, deadline: float) -> Repair | None:
         """`deadline` is on the processor's clock."""
         left = deadline - time.process_time()
-        self._offer(self.root, 0)
-        found = self._work(deadline - 0.6 * left)
+        guesses = self._offer(self.root, 0)
+        found = self._work(deadline - 0.8 * left)
+        if not found:
+            self._favour(guesses, deadline - 0.65 * left)
+            found = self._work(deadline - 0.45 * left)
         if found and not found.may_cancel:
             return found
-        located = self._locate(self.root, deadline - 0.35 * left)
+        located = self._locate(self.root, deadline - 0.25 * left)
         if found:
             return located if located and located.edits[0][0].mistake else found
         for start in self.followed[:2]:
-            located = located or self._locate(start, deadline - 0.15 * left)
+            located = located or self._locate(start, deadline - 0.1 * left)
         return self._work(deadline) or located
 
     def _push(self, start: Start, edits: list[Edit], cost: float, follow: bool = False) -> None:
         wait = min(max(start.seconds(edits) / 0.002, 1) ** 0.5 - 1, 4)  # quick trials go first
         heapq.heappush(self.queue, Task(cost + wait, next(self.numbers), start, edits, follow))
 
-    def _offer(self, start: Start, cost: float) -> None:
+    def _offer(self, start: Start, cost: float) -> list[Edit]:
         guesses = sorted(start.guesses(), key=lambda edit: edit.cost)
         for edit in guesses:
             self._push(start, [edit], cost + edit.cost)
@@ -131,6 +135,18 @@ class Search:
         for a, b in itertools.combinations(likeliest, 2):
             if not a.overlaps(b) and not (a.is_graft and b.is_graft):
                 self._push(start, [a, b], max(a.cost, 1.5) + max(b.cost, 1.5) + 2.5)
+
+        return guesses
+
+    def _favour(self, guesses: list[Edit], until: float) -> None:
+        simple = [edit for edit in guesses if not edit.is_graft and edit.cost < 8]
+        found = list(leads(self.root.grafts, simple, until))
+        for edit in found:
+            self._push(self.root, [edit], -2)
+            self._push(self.root, [edit], 2, follow=True)
+        for a, b in itertools.combinations(found, 2):
+            if not a.overlaps(b):
+                self._push(self.root, [a, b], -1)
 
     def _work(self, until: float) -> Repair | None:
         """Two edits, or a value that is only nearly right, may give way to a dearer one."""
@@ -148,7 +164,8 @@ class Search:
         return best
 
     def _follow(self, task: Task) -> None:
-        if len(self.followed) < MOST_FOLLOWED:
+        is_new = all(start.first is not task.edits[0] for start in self.followed)
+        if is_new and (len(self.followed) < MOST_FOLLOWED or task.cost < 4):
             old = self.root.program
             program = Program(edited(old.source.text, task.edits), old.name, old.namespace)
             self.followed.append(Start(self.root.donors, program, task.edits[0]))
