@@ -14,10 +14,10 @@ Part = str | int  # a key, a label or a position
 MOST_PARTS = 6  # a longer array is one thing, such as a curve
 
 
-def share(right: Mapping[Any, bool], weights: Mapping[Part, float]) -> float:
+def share(right: Mapping[Any, float], weights: Mapping[Part, float]) -> float:
     """Each part weighs 1 unless `weights` says otherwise."""
     total = sum(weights.get(part, 1) for part in right)
-    return sum(weights.get(part, 1) for part in right if right[part]) / total if total else 0
+    return sum(weights.get(part, 1) * right[part] for part in right) / total if total else 0
 
 
 def parts_of(value: Any) -> dict[Part, Any]:

@@ -46,7 +46,7 @@ class Observation:
     line: str = ""
     borrowed: str = ""  # a forbidden function that was called
     flaw: str = ""  # what plain data cannot show: other_randomness, rng_unused or not_integers
-    row: int = 0  # where it stopped, among the lines of the code that defines the answer
+    rows: tuple[int, ...] = ()  # the lines of the answer's cell that were running, outermost first
 
 
 def observe(answer: Any, request: Request, limit: Limit = contextlib.nullcontext) -> Observation:
@@ -85,7 +85,7 @@ def stopped_by(error: BaseException, outputs: list[Any]) -> Observation:
         if isinstance(error, Overrun | KeyboardInterrupt)
         else "error"
     )
-    return Observation(outputs, stop, text.strip()[:1000], line, row=rows[-1] if rows else 0)
+    return Observation(outputs, stop, text.strip()[:1000], line, rows=tuple(rows))
 
 
 def _flaw(answer: Callable[..., Any], request: Request, first: Any) -> str:

@@ -17,15 +17,18 @@ import traceback
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import Literal, NoReturn, TypeVar
 
 import cloudpickle
 import psutil
+import traitlets.log
 
 from autograde.checker.observe import Overrun, quiet
 from autograde.selfcheck import undo
 
 MEMORY_MB = 1000  # beyond what the kernel holds already
+IDLE_SECONDS = 10
+PATIENCE = 10  # seconds on the clock for each of processor time
 FORKS = sys.platform == "linux"  # Windows cannot, and macOS's libraries do not survive it
 OUTSIDE = (
     "os.system",
@@ -47,23 +50,35 @@ _spares: list["subprocess.Popen[bytes]"] = []
 class Lost(Exception):
     """The process gave no result. The text says why, as in "used too much memory"."""
 
-    def __init__(self, why: str, ran_away: bool = True) -> None:
+    def __init__(self, why: str, cause: Literal["limit", "crash", "idle"] = "limit") -> None:
         super().__init__(why)
-        self.ran_away = ran_away
+        self.cause = cause
 
 
-def apart(work: Callable[[], T], seconds: float) -> T:
-    """Its result. `seconds` are of processor time, so that a busy machine changes nothing."""
+class Uncopyable(Exception):
+    """The work refers to something, such as an open file, that only a fork could take along."""
+
+
+def apart(work: Callable[[], T], seconds: float, or_here: bool = False) -> T:
+    """Its result. `seconds` are of processor time, so that a busy machine changes nothing.
+
+    With `or_here`, work that cannot be copied is done in this process, without limits.
+    """
     with tempfile.TemporaryDirectory(prefix="bayes-check-") as name:
         folder = Path(name)
-        child = psutil.Process(_fork(work, folder) if FORKS else _spawn(work, folder))
+        try:
+            child = psutil.Process((_fork if FORKS else _spawn)(work, folder, seconds))
+        except Uncopyable:
+            if not or_here:
+                raise
+            return work()
         try:
             _watch(child, seconds)
         finally:
             _end(child)
             undo.restore(folder)
         if not (folder / "result").exists():
-            raise Lost("made Python crash or exit", ran_away=False)
+            raise Lost("made Python crash or exit", "crash")
         result: T | RuntimeError = pickle.loads((folder / "result").read_bytes())
     if isinstance(result, RuntimeError):
         raise result
@@ -112,7 +127,10 @@ def _watch(child: psutil.Process, seconds: float) -> None:
             if sum(process.memory_info().rss for process in family) > room:
                 raise Lost(f"used more than {MEMORY_MB:,} MB of memory")
             used = sum(sum(process.cpu_times()[:2]) for process in family)
-            if used > seconds or time.monotonic() - began > 4 * seconds:
+            waited = time.monotonic() - began
+            if waited > IDLE_SECONDS and used < 0.02 * waited:
+                raise Lost("kept waiting for something", "idle")
+            if used > seconds or waited > PATIENCE * seconds:
                 raise Lost("did not finish")
 
 
@@ -121,22 +139,29 @@ def _end(child: psutil.Process) -> None:
         for process in [*child.children(recursive=True), child] if child.is_running() else ():
             process.kill()
         child.wait()
+    if sys.platform != "win32":
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(child.pid, signal.SIGKILL)  # whatever it left running
 
 
-def _fork(work: Callable[[], object], folder: Path) -> int:
+def _fork(work: Callable[[], object], folder: Path, seconds: float) -> int:
     with warnings.catch_warnings(action="ignore"):  # of threads, none of which the child needs
-        return os.fork() or _serve(work, folder)
+        return os.fork() or _serve(work, folder, seconds)
 
 
-def _spawn(work: Callable[[], object], folder: Path) -> int:
+def _spawn(work: Callable[[], object], folder: Path, seconds: float) -> int:
     """Two processes are kept waiting, with their imports done: a wrong answer needs both."""
+    try:
+        copy = cloudpickle.dumps(work)
+    except Exception as error:  # each kind of object has an error of its own
+        raise Uncopyable from error
     command = [sys.executable, "-P", "-c", f"import {__name__} as a; a.wait_for_work()"]
     while len(_spares) < 3:
         _spares.append(subprocess.Popen(command, stdin=subprocess.PIPE))
     spare = _spares.pop(0)
     assert spare.stdin
     with spare.stdin:
-        pickle.dump((sys.path, Path.cwd(), folder, cloudpickle.dumps(work)), spare.stdin)
+        pickle.dump((sys.path, Path.cwd(), folder, copy, seconds), spare.stdin)
     return spare.pid
 
 
@@ -147,13 +172,18 @@ def wait_for_work() -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # an interrupt is for the kernel to act on
     with contextlib.suppress(EOFError):
-        sys.path, here, folder, work = pickle.load(sys.stdin.buffer)
+        sys.path, here, folder, work, seconds = pickle.load(sys.stdin.buffer)
         os.chdir(here)
-        _serve(lambda: pickle.loads(work)(), folder)
+        _serve(lambda: pickle.loads(work)(), folder, seconds)
 
 
-def _serve(work: Callable[[], object], folder: Path) -> NoReturn:
+def _serve(work: Callable[[], object], folder: Path, seconds: float) -> NoReturn:
     try:
+        if sys.platform != "win32":
+            os.setsid()
+            signal.signal(signal.SIGALRM, signal.SIG_DFL)
+            signal.alarm(math.ceil(PATIENCE * seconds) + 1)  # should the kernel be killed meanwhile
+        traitlets.log.get_logger().setLevel("ERROR")  # a widget would report each message as lost
         signal.signal(signal.SIGINT, _on_signal)
         threading.Thread(target=_keep_time, args=(psutil.Process().parent(),), daemon=True).start()
         gc.freeze()  # or the collector would copy every page that the kernel shares with it

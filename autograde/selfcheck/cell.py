@@ -1,10 +1,13 @@
 """One run of an answer cell, and what it shows before the answer itself is looked at."""
 
 import ast
+import asyncio
 import difflib
 import functools
 import linecache
 import re
+import textwrap
+import time
 import warnings
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -28,6 +31,9 @@ class Run:
     failure: Observation | None = None
     seconds: float = 0  # of processor time
     cell_id: str | None = None
+    bound: frozenset[str] = frozenset()  # the variables that it gave new values
+    held: dict[str, int] = field(default_factory=dict)  # while it runs: which object each had
+    began: float = 0
 
     @property
     def skipped(self) -> int:
@@ -43,7 +49,7 @@ class Run:
 
     @functools.cached_property
     def code(self) -> str:
-        text = "\n".join(self.lines)
+        text = textwrap.dedent("\n".join(self.lines))
         return text if _is_python(text) else as_python(text)
 
     def placed(self, verdict: Verdict) -> Verdict:
@@ -66,9 +72,11 @@ class Run:
         """Even if it is not valid Python."""
         if stan := STAN.match(self.source):
             return [stan[1]]
-        if parse(self.source):
-            return sorted(names(self.source).defines)
-        return ["".join(found) for found in re.findall(r"(?m)^def +(\w+)|^(\w+) *=", self.source)]
+        if parse(self.code):
+            return sorted(names(self.code).defines)
+        return [
+            "".join(found) for found in re.findall(r"(?m)^def +(\w+)|^(\w+) *=(?!=)", self.source)
+        ]
 
     def misspelling_of(self, name: str) -> str | None:
         folded = {other.casefold(): other for other in self.defines}
@@ -77,16 +85,25 @@ class Run:
 
     def fault(self, name: str) -> Verdict | None:
         """Why this run did not give the answer a new value, if it did not."""
+        if name in self.bound and not self.shows(name):
+            return None
         if name not in self.defines and (self.misspelling_of(name) or not self.failure):
             return self._misnamed(name)
-        if self.failure and self.failure.row <= self._last_line_to_set(name):
+        body = getattr(parse(self.code), "body", [])
+        ends = [node.end_lineno for node in body if name in statement(node).changes]
+        if self.failure and not (ends and self.failure.rows and self.failure.rows[0] > ends[-1]):
             return stopped(name, self.failure, Request())
         return None
 
-    def _last_line_to_set(self, name: str) -> float:
-        tree = parse(self.code)
-        setting = [s for s in getattr(tree, "body", []) if name in statement(s).changes]
-        return (setting[-1].end_lineno or 0) if setting else float("inf")
+    def shows(self, name: str) -> bool:
+        """Whether the answer is set by the cell's own lines, and not by `%run` or a cell magic."""
+        is_magic = self.source.lstrip().startswith("%%") and not STAN.match(self.source)
+        return name in self.defines and not is_magic
+
+    def ended(self, namespace: dict[str, Any], failure: Observation | None) -> "Run":
+        bound = frozenset(n for n, value in namespace.items() if self.held.get(n) != id(value))
+        seconds = time.process_time() - self.began
+        return replace(self, failure=failure, bound=bound, held={}, seconds=seconds)
 
     def _misnamed(self, name: str) -> Verdict:
         other = self.misspelling_of(name) or (self.defines[0] if len(self.defines) == 1 else None)
@@ -109,15 +126,16 @@ def _is_python(text: str) -> bool:
         return False
 
 
-def start(source: str, namespace: dict[str, Any]) -> Run:
+def start(source: str, namespace: dict[str, Any], cell_id: str | None = None) -> Run:
     """For a cell that is about to run."""
-    found = names(source)
-    return Run(source, {n: namespace[n] for n in found.defines & found.reads if n in namespace})
+    found, held = names(source), {name: id(value) for name, value in namespace.items()}
+    before = {name: namespace[name] for name in found.defines & found.reads & held.keys()}
+    return Run(source, before, cell_id=cell_id, held=held, began=time.process_time())
 
 
 def only_defines(source: str) -> bool:
     """Whether running the cell computes nothing."""
-    body = getattr(parse(source), "body", [])
+    body = getattr(parse(textwrap.dedent(source)), "body", [])
     harmless = ast.FunctionDef | ast.Import | ast.ImportFrom
     return bool(STAN.match(source)) or all(isinstance(node, harmless) for node in body)
 
@@ -129,9 +147,13 @@ def execute(run: Run, namespace: dict[str, Any]) -> Observation | None:
         return None
     file = f"<cell {hash(run.code):x}>"
     linecache.cache[file] = (len(run.code), None, run.code.splitlines(keepends=True), file)
+    if "display" in names(run.code).needs:
+        namespace.setdefault("display", lambda *_, **__: None)  # a kernel has it built in
     try:
         with quiet():
-            exec(compile(run.code, file, "exec"), namespace)
+            code = compile(run.code, file, "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+            if awaited := eval(code, namespace):
+                asyncio.run(awaited)
     except (Exception, SystemExit, Overrun) as error:
         return stopped_by(error, [])
     return None

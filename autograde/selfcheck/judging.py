@@ -1,5 +1,6 @@
 """A self-check from start to end. Whatever the answer does, the result is a verdict."""
 
+import contextlib
 import re
 import time
 from collections.abc import Callable
@@ -15,7 +16,7 @@ from autograde.checker.exercise import PERHAPS, SELF_CHECK_SEED, working_in
 from autograde.checker.observe import MISSING, Observation, Request, observe
 from autograde.checker.verdict import Verdict, failed
 from autograde.selfcheck import cell, python_answers, stan_answers
-from autograde.selfcheck.apart import Lost, apart, within
+from autograde.selfcheck.apart import Lost, Uncopyable, apart, within
 from autograde.selfcheck.cell import Run
 from course.stan import compiler
 from course.stan.source import StanError
@@ -24,6 +25,10 @@ SECONDS = 10  # of processor time, for one case of a function or for a Stan prog
 SEARCH_SECONDS = 0.4  # counted from the start of the check
 BRIEFLY = 0.1  # to find only the line, once the mistake has its name
 INTERRUPTED = Verdict("unjudged", "The check was stopped before it finished. Nothing has changed.")
+WAITING = (
+    "A check runs in a process of its own, without the notebook's threads. If your answer uses a "
+    "pool of workers, start the pool inside it."
+)
 RUNAWAY = " Look for a loop whose condition never changes, or an array that is far too large."
 
 
@@ -35,6 +40,8 @@ def judge(
     spent: float = 0,
 ) -> Verdict:
     """`run` is that of the answer's cell, if it is known, and `spent` the check's time so far."""
+    if run and exercise.id in run.bound and not run.shows(exercise.id):
+        run = None  # its lines say nothing about the answer
     check = _Check(declared, exercise, namespace, run, time.monotonic() + SEARCH_SECONDS - spent)
     verdict = ending_in_a_verdict(check.verdict, run)
     return verdict if declared.is_lesson else replace(verdict, edit="")
@@ -42,20 +49,19 @@ def judge(
 
 def run_and_judge(declared: Declared, name: str, source: str, namespace: dict[str, Any]) -> Verdict:
     """The cell runs in the namespace only once it is known to end."""
-    run, began = cell.start(source, namespace), time.monotonic()
+    began = time.monotonic()
 
     def rehearsed() -> Verdict:
-        failure = None
         if not cell.only_defines(source):
-            failure = apart(partial(_rehearse, run, _needed(namespace, source)), SECONDS + 1)
-        spent, clock = time.monotonic() - began, time.process_time()
-        if failure and failure.stop == "endless":
-            return run.placed(stopped(name, failure, Request()))
-        failure = cell.execute(run, namespace)
-        ran = replace(run, failure=failure, seconds=time.process_time() - clock)
-        return judge(declared, declared.as_students_check(name), namespace, ran, spent)
+            with contextlib.suppress(Uncopyable):
+                work = partial(_rehearse, Run(source), _needed(namespace, source))
+                if (failure := apart(work, SECONDS + 1)) and failure.stop == "endless":
+                    return Run(source).placed(stopped(name, failure, Request()))
+        spent, run = time.monotonic() - began, cell.start(source, namespace)
+        run = run.ended(namespace, cell.execute(run, namespace))
+        return judge(declared, declared.as_students_check(name), namespace, run, spent)
 
-    return ending_in_a_verdict(rehearsed, run, is_placed=True)
+    return ending_in_a_verdict(rehearsed, Run(source), is_placed=True)
 
 
 def ending_in_a_verdict(
@@ -77,7 +83,9 @@ def ending_in_a_verdict(
 
 def _lost(lost: Lost, run: Run | None) -> Verdict:
     words = f"Your code {lost}, and the check was ended."
-    if not lost.ran_away:
+    if lost.cause == "idle":
+        return Verdict("unjudged", f"{words} {WAITING}")
+    if lost.cause == "crash":
         return failed(words, mistake="crashed")
     lines = enumerate(run.lines if run else (), 1)
     loops = (number for number, line in lines if re.search(r"^[^#/]*\bwhile\b", line))
@@ -116,7 +124,7 @@ class _Check:
         work = partial(observe, answer, request)
         if callable(answer) or hasattr(answer, "__next__"):  # reading either runs their code
             cases = len(request.cases) + 1
-            seen = apart(partial(work, partial(within, SECONDS)), SECONDS * cases)
+            seen = apart(partial(work, partial(within, SECONDS)), SECONDS * cases, or_here=True)
         else:
             seen = work()
         verdict = exercise.judge(seen, SELF_CHECK_SEED)

@@ -43,12 +43,13 @@ def examine(exercise: StanProgram, text: str, verdict: Verdict, seconds: float) 
         found = faults(exercise.run(text, SELF_CHECK_SEED), right)
     else:
         return verdict
-    jobs, message = list(_jobs(found, text, right.text)), verdict.message
+    read, reference = (terms.separated(one, right.probes) for one in (text, right.text))
+    jobs, message = list(_jobs(found, read, reference)), verdict.message
     lines, hints = list[int](), list[str]()
     for left, job in zip(itertools.count(len(jobs), -1), jobs):
         until = time.process_time() + (deadline - time.process_time()) / left
         source = stan_edits.source_of(job.text, job.yours)
-        for edits in _guesses(source, job, right.text):
+        for edits in _guesses(source, job, reference):
             if time.process_time() > until:
                 break
             new = edited(source.text, edits)
@@ -57,7 +58,7 @@ def examine(exercise: StanProgram, text: str, verdict: Verdict, seconds: float) 
                 message = message.replace(job.fault.message, f"{job.fault.message} {said}")
                 if job.fault.line == verdict.line:
                     lines.append(source.line_at(edits[0].place[0]))
-                hints.extend(_changed_lines(source.text, new))
+                hints.extend(_changed_lines(source.text, new) if read == text else ())
                 break
     line = lines[0] if lines else verdict.line
     return replace(verdict, message=message, line=line, edit=mending(hints))

@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 # For each of Python's audit events, the positions of the paths that it may change.
 CHANGES = {
@@ -16,6 +18,7 @@ CHANGES = {
     "shutil.rmtree": (0,),
     "os.rename": (0, 1),
 }
+WRITES_THROUGH = ("open", "os.truncate")  # a link; the others change the link itself
 
 
 def record(journal: Path) -> None:
@@ -25,10 +28,10 @@ def record(journal: Path) -> None:
     def keep(path: Path) -> None:
         seen.add(path)
         copy = journal / str(len(seen))
-        if path.is_dir():
+        if path.is_symlink() or path.is_file():
+            shutil.copy2(path, copy, follow_symlinks=False)
+        elif path.is_dir():
             shutil.copytree(path, copy, symlinks=True)
-        elif path.is_file():
-            shutil.copy2(path, copy)
         elif path.exists():  # a device
             return
         copy.with_suffix(".path").write_bytes(pickle.dumps(path))
@@ -38,13 +41,22 @@ def record(journal: Path) -> None:
             return
         for name in (arguments[position] for position in CHANGES[event]):
             if not isinstance(name, int):
-                path = Path(os.path.realpath(os.fsdecode(name)))
+                path = Path(os.fsdecode(name)).absolute()
+                path = (
+                    path.resolve() if event in WRITES_THROUGH else path.parent.resolve() / path.name
+                )
                 is_there = event == "os.mkdir" and path.exists()
                 if not (path in seen or path.is_relative_to(journal) or is_there):
                     keep(path)
 
     journal = journal.resolve()
     sys.dont_write_bytecode = True
+    for file in psutil.Process().open_files() if sys.platform == "linux" else ():
+        # A fork shares the kernel's open files, and its place in each.
+        with contextlib.suppress(OSError):
+            own = os.open(file.path if file.mode == "r" else os.devnull, file.flags & os.O_ACCMODE)
+            os.lseek(own, file.position, os.SEEK_SET)
+            os.dup2(own, file.fd)
     sys.addaudithook(hear)
 
 
@@ -52,11 +64,14 @@ def restore(journal: Path) -> None:
     for note in sorted(journal.glob("*.path"), key=lambda note: -int(note.stem)):
         path, copy = pickle.loads(note.read_bytes()), note.with_suffix("")
         with contextlib.suppress(OSError):  # what could not be written then cannot be now
-            if copy.is_dir():
+            if copy.is_symlink():
+                path.unlink(missing_ok=True)
+                path.symlink_to(copy.readlink())
+            elif copy.is_dir():
                 shutil.copytree(copy, path, symlinks=True, dirs_exist_ok=True)
             elif copy.exists():
                 shutil.copy2(copy, path)
-            elif path.is_dir():
-                path.rmdir()
+            elif path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
             else:
                 path.unlink()

@@ -1,9 +1,7 @@
 """Checking the answers that a kernel holds, each with the cell that last tried to set it."""
 
-import time
 from collections import deque
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
@@ -25,24 +23,21 @@ class Checks:
         self.shell = shell
         self.edits: dict[str, str] = {}  # for each exercise, the edit that its last check found
         self.runs: deque[Run] = deque(maxlen=REMEMBERED)
-        self._began = 0.0
         shell.events.register("pre_run_cell", self._before)
         shell.events.register("post_run_cell", self._after)
 
     def _before(self, info: ExecutionInfo) -> None:
-        run = replace(cell.start(info.raw_cell or "", self.shell.user_ns), cell_id=info.cell_id)
+        run = cell.start(info.raw_cell or "", self.shell.user_ns, info.cell_id)
         for name in run.before:
             for earlier in self.runs:  # only the last of a variable's old values is worth holding
                 earlier.before.pop(name, None)
         self.runs.append(run)
-        self._began = time.process_time()
 
     def _after(self, result: ExecutionResult | None) -> None:
         if result and result.info and self.runs and self.runs[-1].source == result.info.raw_cell:
             error = result.error_before_exec or result.error_in_exec
             failure = stopped_by(error, []) if error else None
-            seconds = time.process_time() - self._began
-            self.runs[-1] = replace(self.runs[-1], failure=failure, seconds=seconds)
+            self.runs[-1] = self.runs[-1].ended(self.shell.user_ns, failure)
 
     def judge(self, declared: Declared, exercise: Exercise) -> Verdict:
         judge = partial(judging.judge, declared, exercise, self.shell.user_ns)
@@ -54,7 +49,7 @@ class Checks:
         work = partial(withheld.check, name, self.shell.user_ns.get(name, MISSING), outline)
 
         def looked_over(run: Run | None) -> Verdict:
-            return (run and run.fault(name)) or apart(work, judging.SECONDS)
+            return (run and run.fault(name)) or apart(work, judging.SECONDS, or_here=True)
 
         return self._with_its_cell(
             name, lambda run: judging.ending_in_a_verdict(partial(looked_over, run), run)
@@ -65,7 +60,7 @@ class Checks:
         later: list[Run] = []  # the latest first
         own = None
         for run in reversed(self.runs):
-            if name in run.defines:
+            if name in run.defines or name in run.bound:
                 own = run
                 break
             later.append(run)

@@ -542,7 +542,7 @@ EXERCISES = [
                     log_posterior(theta, *birds) - stats.expon.logpdf(abs(theta[2]), scale=500)
                 ),
                 "The prior on `sigma` is missing. Each of the three parameters has one.",
-                credit=0.75,
+                credit=0.5,
             ),
             Mistake(
                 "scale_as_loc",

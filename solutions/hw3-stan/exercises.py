@@ -499,13 +499,11 @@ EXERCISES = [
                 "fall_assumed",
                 {"real<lower=0> late": "real<lower=0, upper=early> late"},
                 "Your bound on `late` assumes that the rate fell. Leave that for the data to say.",
-                credit=0.5,
             ),
             Mistake(
                 "priors_missing",
                 {"early ~ gamma(2, 0.5);": "", "late ~ gamma(2, 0.5);": ""},
                 "The rates have no priors, so Stan uses flat ones.",
-                credit=0.5,
             ),
             Mistake("scale_for_rate", {"gamma(2, 0.5)": "gamma(2, 2)"}, SCALE_FOR_RATE),
             Mistake(

@@ -456,7 +456,7 @@ EXERCISES = [
         "own_widths_program",
         cases=lengths,
         other_answers=[own_widths_program__other],
-        weights={"priors": 3},  # the likelihood is nearly the lesson's
+        weights={"priors": 3, "sigma": 4},  # the likelihood is nearly the lesson's
         hints=[
             "Start from the lesson's program, and change the declaration of `sigma`, the three "
             "priors, and the standard deviation in the likelihood.",
@@ -471,13 +471,11 @@ EXERCISES = [
                 {JACOBIAN: ""},
                 "The prior is on the precision but the parameter is `sigma`, and the Jacobian of "
                 "that change is missing.",
-                credit=0.5,
             ),
             Mistake(
                 "jacobian_of_the_variance",
                 {JACOBIAN: "target += sum(log(2 * sigma));"},
                 "That is the Jacobian for a prior on σ². Differentiate 1 / σ² instead.",
-                credit=0.5,
             ),
             Mistake(
                 "jacobian_upside_down",
@@ -490,19 +488,16 @@ EXERCISES = [
                 "prior_on_sigma",
                 {"inv_square(sigma)": "sigma", JACOBIAN: ""},
                 "Your gamma prior is on `sigma` itself. It belongs on the precision.",
-                credit=0.25,
             ),
             Mistake(
                 "means_not_ordered",
                 {"ordered[K]": "vector[K]"},
                 "Nothing stops the components from trading labels. The means must increase.",
-                credit=0.75,
             ),
             Mistake(
                 "flat_weights",
                 {"rep_vector(2, K)": "rep_vector(1, K)"},
                 "Your prior on the weights is flat. The task gives each a concentration of 2.",
-                credit=0.75,
             ),
             Mistake(
                 "weights_not_logged", {"= log(alpha)": "= alpha"}, WEIGHTS_NOT_LOGGED, credit=0.75
@@ -544,7 +539,6 @@ EXERCISES = [
                 "means_ordered",
                 {"vector[K] mu": "ordered[K] mu"},
                 "Leave `mu` a plain vector, as it was given. The species can come in any order.",
-                credit=0.75,
             ),
             Mistake(
                 "labelled_counted_twice",

@@ -103,8 +103,8 @@ def test_two_mistakes_with_about_the_same_value_are_both_told_and_earn_the_lesse
     [
         ("real ratio = exp(b);", "", 2 / 3),
         ("exp(b)", "exp(x[0])", 2 / 3),
-        ("normal(0, 2)", "normal(0, 3)", 2 / 3),
-        ("real a;", "real<lower=0> a;", 2 / 3),
+        ("normal(0, 2)", "normal(0, 3)", 5 / 6),
+        ("real a;", "real<lower=0> a;", 5 / 6),
         ("b * x", "b", 2 / 3),
         ("b", "c", 0),
         ("y ~", "y ~~", 0),
@@ -191,3 +191,8 @@ def test_the_score_is_that_share_of_the_points(credits, error, score):
     outcome = Outcome(test, "", error=error, verdicts=verdicts, given_inputs=frozenset(verdicts))
     question = score_test(for_student(outcome))
     assert (question.score, question.mistake) == (score, "slip")
+
+
+def test_the_names_of_parts_stay_out_of_feedback():
+    verdict = Value("v", reference=lambda: {"site7": 1, "site9": 2}).check({"site7": 1, "site9": 5})
+    assert "site7" in verdict.message and "site" not in verdict.gist

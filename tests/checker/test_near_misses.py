@@ -177,7 +177,9 @@ def test_no_mistake_in_homework_earns_more_than_three_quarters(assignment, exerc
     for mistake in exercise.mistakes:
         seen = observe(exercise.answer(mistake.wrong), exercise.request(0))
         # A declared mistake may be written with the reference, which would cost it everything.
-        assert exercise.judge(replace(seen, borrowed=""), 0).credit <= 0.75, mistake.name
+        credit = exercise.judge(replace(seen, borrowed=""), 0).credit
+        is_one_term = exercise.runs_source and mistake.credit is None  # such as one prior of three
+        assert credit <= (0.95 if is_one_term else 0.75), mistake.name
 
 
 @pytest.mark.parametrize(("assignment", "exercise"), exercises_of((Function, Value)))

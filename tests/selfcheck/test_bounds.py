@@ -1,9 +1,11 @@
 """Every check ends in a verdict, and leaves variables and files as they were."""
 
 import os
+import select
 import signal
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import psutil
@@ -109,8 +111,10 @@ def bayes_update(prior, likelihood):
 
 
 def test_a_values_cell_has_its_effects_once(tmp_path):
-    source = "runs.append(1)\nwith log.open('a') as f:\n    f.write('x')\n"
-    "six_in_four_rolls = 1 - 5 / 6**4"
+    source = (
+        "runs.append(1)\nwith log.open('a') as f:\n    f.write('x')\n"
+        "six_in_four_rolls = 1 - 5 / 6**4"
+    )
     variables = {"runs": [], "log": tmp_path / "log"}
     assert autograde.check_cell("six_in_four_rolls", source, variables).mistake == "brackets"
     assert (variables["runs"], variables["log"].read_text()) == ([1], "x")
@@ -118,8 +122,10 @@ def test_a_values_cell_has_its_effects_once(tmp_path):
 
 
 def test_an_edit_starts_no_program(tmp_path):
-    source = "import os\ndef bayes_update(a, b):\n    if len(a) > 99:\n"
-    "        os.system(f'touch {marker}')\n    return np.tan(a)"
+    source = (
+        "import os\ndef bayes_update(a, b):\n    if len(a) > 99:\n"
+        "        os.system(f'touch {marker}')\n    return np.tan(a)"
+    )
     assert check("bayes_update", source, marker=tmp_path / "ran").state == "failed"
     assert not (tmp_path / "ran").exists()
 
@@ -138,3 +144,50 @@ def test_where_there_is_no_fork(monkeypatch):
         while apart._spares:
             apart._spares.pop().communicate(b"")
     assert (wrong.line, stan.passed) == (2, True)
+
+
+RIGHT = "\n    return a * b / np.sum(a * b)"
+
+
+def test_open_files_links_and_folders_stay_as_they_were(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "results").mkdir()
+    (tmp_path / "results/a.txt").write_text("one\ntwo\n")
+    (tmp_path / "link").symlink_to("results/a.txt")
+    source = """import os
+def bayes_update(a, b):
+    print(reading.readline(), file=writing, flush=True)
+    if os.path.exists("link"):
+        os.remove("link")
+        os.rename("results", "old")"""
+    with (tmp_path / "log").open("w") as writing, (tmp_path / "link").open() as reading:
+        writing.write("hello")
+        assert check("bayes_update", source + RIGHT, reading=reading, writing=writing).passed
+        assert reading.read() == "one\ntwo\n"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["link", "log", "results"]
+    assert (tmp_path / "log").read_text() == "hello" and (tmp_path / "link").read_text()
+
+
+def test_a_program_that_the_answer_starts_ends_with_the_check():
+    reading, writing = os.pipe()
+    start = f"subprocess.Popen(['sleep', '600'], pass_fds=[{writing}])"
+    assert check(
+        "bayes_update", f"import subprocess\ndef bayes_update(a, b):\n    {start}{RIGHT}"
+    ).passed
+    os.close(writing)
+    assert select.select([reading], [], [], 60)[0]  # once no one holds the other end
+
+
+def test_waiting_for_the_notebooks_threads_is_not_called_a_mistake(monkeypatch):
+    monkeypatch.setattr(apart, "IDLE_SECONDS", 2)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(abs, 1).result()
+        source = f"def bayes_update(a, b):\n    pool.submit(abs, 1).result(){RIGHT}"
+        verdict = check("bayes_update", source, pool=pool)
+    assert verdict.state == "unjudged" and "pool of workers" in verdict.message
+
+
+def test_without_fork_an_answer_that_cannot_be_copied_is_still_judged(monkeypatch):
+    monkeypatch.setattr(apart, "FORKS", False)
+    source = f"def bayes_update(a, b):\n    lock.locked(){RIGHT}"
+    assert check("bayes_update", source, lock=threading.Lock()).passed

@@ -100,3 +100,28 @@ def test_check_cell_keeps_a_marked_choice_secret():
         for x in "ab"
     ]
     assert verdicts[0] == verdicts[1] and verdicts[0].state == "recorded"
+
+
+SIX = "six_in_four_rolls = 1 - (5 / 6) ** 4"
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [f"def g(x):\n    return 1 / x\n{SIX}\nprint(g(0))"],
+        [f"%%time\n{SIX}\n1 / 0"],
+        ["six_in_four_rolls = 1 / 0", f"exec({SIX!r})"],
+        [SIX, "six_in_four_rolls == 0.5)"],
+        [f"import asyncio\nawait asyncio.sleep(0)\n{SIX}"],
+        [f"display(3)\n{SIX}"],
+        [f"  x = 1\n  {SIX}"],
+        [f"def f():\n    global six_in_four_rolls\n    {SIX}\nf()"],
+    ],
+)
+def test_a_right_value_passes_however_it_was_set(kernel, cells):
+    assert kernel(*cells, name="six_in_four_rolls").passed
+    assert len(cells) > 1 or autograde.check_cell("six_in_four_rolls", cells[0], {}).passed
+
+
+def test_a_bad_trial_call_below_a_right_function_costs_nothing(kernel):
+    assert kernel(f"{RIGHT}\n{NAME}('abc')").passed

@@ -101,7 +101,9 @@ def test_stan(name):
 
 
 def test_an_error_is_at_the_students_own_line_even_after_blank_ones():
-    source = "\n\ndef bayes_update(prior, likelihood):\n    p = prior * likelihood\n"
-    "    return p / p.total()"
+    source = (
+        "\n\ndef bayes_update(prior, likelihood):\n    p = prior * likelihood\n"
+        "    return p / p.total()"
+    )
     verdict = check_cell("bayes_update", source, {"np": np})
     assert verdict.line == 5 and "Line 5" in verdict.details

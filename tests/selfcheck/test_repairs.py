@@ -171,8 +171,10 @@ def odds(p, ratio):
     prior_odds = p / (1 - p)
     return prior_odds * ratio
 
-EXERCISES = [Function("odds", reference=odds, "
-"cases=lambda rng: [{"p": rng.random(), "ratio": 3 + rng.random()}] * 2)]
+def cases(rng):
+    return [{"p": rng.random(), "ratio": 3 + rng.random()} for _ in range(2)]
+
+EXERCISES = [Function("odds", reference=odds, cases=cases)]
 """
 
 

@@ -117,3 +117,20 @@ def test_lines_count_from_the_top_of_the_cell():
     assert (
         verdict.line == line_with("(0, 7)", source) and f"line {verdict.line}," in verdict.message
     )
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        "target += normal_lpdf(rate | 0, 3) + poisson_lpmf(counts | rate);",
+        "real lp = normal_lpdf(rate | 0, 3); lp += poisson_lpmf(counts | rate); target += lp;",
+        "rate ~ normal(0, 3); target += sum(counts) * log(rate); target += -n * rate;",
+        "rate ~ normal(0, 3); counts ~ poisson(rate); } generated quantities { "
+        "int<lower=0, upper=1> high = rate > n;",
+    ],
+)
+def test_a_right_likelihood_is_not_blamed_however_it_is_written(model):
+    source = stan_cell("fir_program", "rate ~ normal(0, 1);\n  counts ~ poisson(rate);", model)
+    verdict = check("fir_program", source)
+    assert (verdict.mistake, verdict.credit) == ("wrong_prior", 0.5)
+    assert "the 3 in" in verdict.message and "likelihood" not in verdict.message

@@ -123,4 +123,6 @@ def partly_right(right: Mapping[Part, bool]) -> Verdict | None:
         words = listed(f"the {ORDINALS[p]}" if isinstance(p, int) else f"`{p}`" for p in found)
         return f"{words} {'is' if len(found) == 1 else 'are'}"
 
-    return failed(f"Of its {len(right)} parts, {named(True)} right, and {named(False)} not.")
+    words = f"Of its {len(right)} parts, {named(True)} right, and {named(False)} not."
+    is_labelled = any(isinstance(part, str) for part in right)  # and a label may be an input
+    return failed("Some of its parts are right, and some are not." if is_labelled else words, words)

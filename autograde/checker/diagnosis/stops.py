@@ -66,7 +66,7 @@ def stopped(name: str, seen: Observation, request: Request) -> Verdict:
     elif cause := in_plain_words(seen.error):
         verdict = replace(verdict.then(cause), mistake=cause.mistake)
     details = {label: text for label, text in details.items() if text}
-    return replace(verdict, details=details, line=seen.row or None)
+    return replace(verdict, details=details, line=seen.rows[-1] if seen.rows else None)
 
 
 def borrowed(name: str) -> Verdict:

@@ -2,14 +2,15 @@
 
 import functools
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from autograde.checker.credit import Part
+from autograde.checker.credit import Part, share
 from autograde.checker.stan import quantities, terms
 from autograde.checker.stan import statements as stan
-from autograde.checker.stan.probes import Behaviour, differ, support_differences
+from autograde.checker.stan.probes import Behaviour, Probes, differ, support_differences
 from autograde.checker.stan.terms import Term
 from autograde.checker.verdict import Verdict, failed
 from course.stan.source import StanError
@@ -27,14 +28,14 @@ OTHER_DENSITY = failed(
 
 @dataclass
 class Faults:
-    bounds: list[Verdict] = field(default_factory=list)
+    bounds: dict[str, Verdict] = field(default_factory=dict)
     terms: dict[Term, Verdict] = field(default_factory=dict)
     unplaced: list[Verdict] = field(default_factory=list)  # a density wrong in no one term
     quantities: dict[str, Verdict] = field(default_factory=dict)
 
     @property
     def of_the_model(self) -> list[Verdict]:
-        return [*self.bounds, *self.terms.values(), *self.unplaced]
+        return [*self.bounds.values(), *self.terms.values(), *self.unplaced]
 
     def verdict(self) -> Verdict | None:
         found = [*self.of_the_model, *self.quantities.values()]
@@ -44,11 +45,14 @@ class Faults:
         line = next((verdict.line for verdict in found if verdict.line), None)
         return replace(functools.reduce(Verdict.then, said), mistake=found[0].mistake, line=line)
 
-    def right_parts(self, names: list[str]) -> dict[Part, bool]:
-        wrong = {"likelihood" if term.is_likelihood else "priors" for term in self.terms}
-        wrong.update(self.quantities, ["priors"] if self.bounds else [])
-        wrong.update(["priors", "likelihood"] if self.unplaced else [])
-        return {part: part not in wrong for part in ("priors", "likelihood", *names)}
+    def right_parts(self, probes: Probes, weights: Mapping[Part, float]) -> dict[Part, float]:
+        """The parameters share the priors, by their own weights."""
+        wrong = {*self.bounds, *self.quantities}.union(*(term.about for term in self.terms))
+        if self.unplaced:
+            wrong |= {*probes.parameters, terms.LIKELIHOOD}
+        priors = share({name: name not in wrong for name in probes.parameters}, weights)
+        model: dict[Part, float] = {"priors": priors, "likelihood": terms.LIKELIHOOD not in wrong}
+        return model | {name: name not in wrong for name in probes.quantities}
 
 
 def model_faults(yours: Behaviour, right: Behaviour) -> Faults:
@@ -60,13 +64,18 @@ def model_faults(yours: Behaviour, right: Behaviour) -> Faults:
     # One bound that rules out the base point makes every parameter's values look ruled out.
     blamed = [n for n in bounds if declaration(n, yours.text) != declaration(n, right.text)]
     faults = Faults(
-        [replace(bounds[n], line=stan.line_of(n, yours.text)) for n in blamed or bounds]
+        {n: replace(bounds[n], line=stan.line_of(n, yours.text)) for n in blamed or bounds}
     )
     if faults.bounds or differ(yours.log_density, right.log_density):
-        faults.terms = terms.wrong_terms(yours.text, right.text, right.probes)
+        faults.terms = _wrong_terms(yours.text, right)
         if not (faults.bounds or faults.terms):
             faults.unplaced = [CANNOT_EVALUATE if yours.failure else OTHER_DENSITY]
     return faults
+
+
+def _wrong_terms(text: str, right: Behaviour) -> dict[Term, Verdict]:
+    yours, theirs = (terms.separated(one, right.probes) for one in (text, right.text))
+    return terms.wrong_terms(yours, theirs, right.probes)
 
 
 def faults(yours: Behaviour, right: Behaviour) -> Faults:
@@ -79,7 +88,7 @@ def faults_of_one_that_stops(text: str, right: Behaviour) -> Faults:
     try:
         found = model_faults(Behaviour(stan.reduced(text, model, text), right.probes, 1), right)
     except StanError:
-        found = Faults(terms=terms.wrong_terms(text, right.text, right.probes))
+        found = Faults(terms=_wrong_terms(text, right))
     return _with_quantities(found, text, None, right)
 
 
@@ -104,7 +113,7 @@ def _quantity_fault(
         return failed(words, mistake="quantity_missing")
     for statement in stan.setting(name, text):
         for other in sorted(statement.names - statement.sets):
-            given = [s.start for s in stan.setting(other, text) if "=" in s.text.rpartition(">")[2]]
+            given = [s.start for s in stan.setting(other, text) if s.equals]
             if given and min(given) > statement.start:
                 words = f"`{name}` uses `{other}` before that has been given a value."
                 return failed(words, mistake="used_before_set")

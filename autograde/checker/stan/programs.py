@@ -105,7 +105,10 @@ class StanProgram(Exercise):
             if verdict.mistake == "index_out_of_range":
                 found = faults_of_one_that_stops(text, right)
                 place = found.verdict()
-                line, credit = place.line if place else None, self._credit(found) if place else 0
+                line, credit = (
+                    place.line if place else None,
+                    self._credit(found, right) if place else 0,
+                )
                 verdict = replace(verdict.then(place), line=line, credit=credit)
             return self._unfit(verdict, str(error), seed)
 
@@ -121,7 +124,7 @@ class StanProgram(Exercise):
             return bool(other) and {*blamed, *mine} != {"wrong_prior", "wrong_jacobian"}
 
         if (problem := found.verdict()) and not any(map(known, self.also)):
-            credit = self._credit(found)
+            credit = self._credit(found, right)
             details = {"Stan says": yours.failure} if yours.failure else {}
             return self.diagnose(matches, replace(problem, credit=credit), details=details)
         return borrowed("course.stan.program") if is_shipped(text) else None
@@ -154,9 +157,9 @@ class StanProgram(Exercise):
     def _unfit(self, verdict: Verdict, said: str, seed: int) -> Verdict:
         return self.diagnose(lambda m: _known(self, self.answer(m.wrong), seed) == said, verdict)
 
-    def _credit(self, found: Faults) -> float:
+    def _credit(self, found: Faults, right: Behaviour) -> float:
         weights = dict.fromkeys(self._given(), 0.0) | dict(self.weights)
-        return share(found.right_parts(list(self.quantities)), weights)
+        return share(found.right_parts(right.probes, self.weights), weights)
 
     def _given(self) -> list[Part]:
         """The parts that the students' copy holds already, which earn nothing."""

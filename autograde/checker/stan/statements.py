@@ -1,7 +1,6 @@
 """A valid Stan program's statements: where each stands, and which names it sets and reads."""
 
 import functools
-import itertools
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 NAME = re.compile(r"(?<![\w.])[A-Za-z]\w*+(?!\s*\()")  # a variable, a type or a keyword
 HEADER = re.compile(r"(for|if|while|profile)\s*\(")
 DENSITY = re.compile(r"\w+_lu?p[dm]f\s*\(")
+BOUNDS = re.compile(r"<\s*(lower|upper|offset|multiplier)\s*=[^>]*>")
 UNREAD = re.compile(r'//[^\n]*|/\*.*?\*/|(?<=")[^"\n]*(?=")', re.S)  # comments and strings
 
 
@@ -37,6 +37,14 @@ class Statement:
     def states_distribution(self) -> bool:
         return self.adds_density and ("~" in self.text or bool(DENSITY.search(self.text)))
 
+    @property
+    def equals(self) -> int | None:
+        """The position in its text of the `=` that gives a value, if it gives one."""
+        found = re.search(
+            r"(?<![<>=!])=(?!=)", BOUNDS.sub(lambda bounds: blank(bounds[0]), self.text)
+        )
+        return found.start() if found and not self.is_header else None
+
     @functools.cached_property
     def names(self) -> frozenset[str]:
         return frozenset(NAME.findall(self.text))
@@ -46,11 +54,11 @@ class Statement:
         """The variables that it declares or assigns."""
         if self.is_header or self.adds_density or re.match(r"(break|continue)\b", self.text):
             return frozenset()
-        bare = re.sub(r"^[^=]*?<[^;]*>(?=\s*[\[A-Za-z])", " ", self.text.partition("?")[0])
-        count = 1
+        bare, count = self.text, 1
         while count:
             bare, count = re.subn(r"\[[^][]*\]|\([^()]*\)|\{[^{}]*\}", " ", bare)
-        targets = (re.search(r"(\w+)\s*(\.?[-+*/]?=|;|$)", part) for part in bare.split(","))
+        parts = BOUNDS.sub(" ", bare).split(",")
+        targets = (re.search(r"(\w+)\s*(\.?[-+*/]?=|;|$)", part) for part in parts)
         return frozenset(target[1] for target in targets if target)
 
 
@@ -127,21 +135,6 @@ def reduced(text: str, kept: Collection[Statement], reference: str) -> str:
     return (
         text[: own.start] + bounds + "\n" * text.count("\n", own.start, own.stop) + text[own.stop :]
     )
-
-
-def with_sums_apart(text: str) -> str:
-    """With a statement of its own for each term of `target += a + b`, on the same line."""
-    for statement in reversed(statements(text)):
-        if lead := re.match(r"target\s*\+=", statement.text):
-            formula, signs, at = statement.text[lead.end() :], [], 0
-            while found := re.compile(r"[(\[]|(?<=[\w)\]])(?<!\de)\s*[-+]").search(formula, at):
-                is_bracket = found[0] in "(["
-                at = closing(formula, found.start()) if is_bracket else found.end()
-                signs += [] if is_bracket or "?" in formula else [at - 1]
-            pieces = (formula[a:b] for a, b in itertools.pairwise([0, *signs, -1]))
-            apart = " ".join(f"target += {piece};" for piece in pieces)
-            text = f"{text[: statement.start]}{{ {apart} }}{text[statement.end :]}"
-    return text
 
 
 def setting(name: str, text: str) -> list[Statement]:

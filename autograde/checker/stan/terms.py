@@ -5,6 +5,7 @@ compared with the same term of the reference.
 """
 
 import functools
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,11 +15,13 @@ from autograde.checker.stan import statements as stan
 from autograde.checker.stan.engines import Interpreted
 from autograde.checker.stan.probes import Probes, densities, differ
 from autograde.checker.stan.statements import Statement
+from autograde.checker.stan.sums import with_sums_apart, without_totals
 from autograde.checker.verdict import Verdict, failed
 from course.require import Array
 from course.stan.source import StanError, declared
 
 LIKELIHOOD = "<likelihood>"
+MOST_GROUPINGS = 16
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,10 @@ class Term:
     @property
     def name(self) -> str:
         return "the likelihood" if self.is_likelihood else f"the prior on {self.parameters}"
+
+    def with_likelihood_pieces(self, pieces: Sequence[Statement]) -> "Term":
+        yours = [*self.yours, *pieces] if self.is_likelihood else set(self.yours).difference(pieces)
+        return replace(self, yours=tuple(sorted(yours, key=lambda statement: statement.start)))
 
     def only(self, distributions: bool) -> "Term":
         """Its statements that name a distribution, or those that do not, such as a Jacobian."""
@@ -125,10 +132,32 @@ def is_right(term: Term, text: str, reference: str, probes: Probes) -> bool:
     return not (term.yours or term.theirs) or same_density(yours, theirs, probes)
 
 
+def separated(text: str, probes: Probes) -> str:
+    """The program as its terms are read from it."""
+    plain = without_totals(text)
+    return with_sums_apart(plain if plain == text or same_density(plain, text, probes) else text)
+
+
 def wrong_terms(text: str, reference: str, probes: Probes) -> dict[Term, Verdict]:
+    """Both programs are `separated`."""
+    found = terms(text, reference)
+    # A term with no distribution and no data in it may be a piece of a likelihood written by hand.
+    loose = [
+        s
+        for term in found
+        if not term.is_likelihood
+        for s in term.yours
+        if not s.states_distribution
+    ]
+    choices = (c for size in range(len(loose) + 1) for c in itertools.combinations(loose, size))
+    for pieces in itertools.islice(choices, MOST_GROUPINGS):
+        regrouped = [term.with_likelihood_pieces(pieces) for term in found]
+        if all(is_right(t, text, reference, probes) for t in regrouped if t.is_likelihood):
+            found = regrouped
+            break
     return {
         term: _fault(term, text, reference, probes)
-        for term in terms(text, reference)
+        for term in found
         if not is_right(term, text, reference, probes)
     }
 
@@ -147,12 +176,18 @@ def _fault(term: Term, text: str, reference: str, probes: Probes) -> Verdict:
         return at(term.yours, "wrong_likelihood", "The likelihood, in {}, is not the task's.")
     name = term.parameters
     if not term.yours:
+        stating = (s for s in stan.statements(text) if stan.DENSITY.search(s.text))
+        if buried := [s for s in stating if term.about & {*stan.NAME.findall(_variates(s))}]:
+            words = f"The prior on {name}, in {{}}, cannot be told apart from the terms around it."
+            return replace(at(buried, "", words), mistake=None)
         return at((), "prior_missing", f"There is no prior on {name}, so Stan uses a flat one.")
     if not term.theirs:
         words = f"The task has no prior on {name}, and you give one in {{}}."
         return at(term.yours, "extra_prior", words)
-    text, reference = map(stan.with_sums_apart, (text, reference))
+    lines = {statement.line for statement in term.yours}
+    text, reference = (with_sums_apart(one, every_term=True) for one in (text, reference))
     term = next(one for one in terms(text, reference) if one.about & term.about)
+    term = replace(term, yours=tuple(s for s in term.yours if s.line in lines) or term.yours)
     stated, adjusted = term.only(distributions=True), term.only(distributions=False)
     if stated.yours and is_right(stated, text, reference, probes):
         if not adjusted.yours:

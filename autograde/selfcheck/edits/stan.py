@@ -47,13 +47,10 @@ def _formulas(statement: Statement) -> Iterator[tuple[int, int]]:
         yield text.index("(") + 1, len(text) - 1
     elif "~" in text:
         yield from ((0, text.index("~")), (text.index("~") + 1, len(text) - 1))
-    elif equals := re.search(
-        r"(?<![<>=!])=(?!=)",
-        re.sub(r"<[^;]*?>(?=\s*[\[A-Za-z][^<>]*=)", lambda b: stan.blank(b[0]), text),
-    ):
+    elif statement.equals:
         if indexed := re.match(r"\w+\[.*\](?=\s*[-+*/]?=)", text):
             yield indexed.span()
-        yield equals.end(), len(text) - 1
+        yield statement.equals + 1, len(text) - 1
 
 
 def source_of(text: str, chosen: Sequence[Statement]) -> Source:
