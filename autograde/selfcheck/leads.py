@@ -9,6 +9,8 @@ import time
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from autograde.selfcheck.apart import within
 from autograde.selfcheck.edits.grafts import Grafts
 from autograde.selfcheck.program import FAILURES, copied, fingerprint
@@ -49,7 +51,8 @@ def leads(grafts: Grafts, guesses: list[Edit], until: float) -> Iterator[Edit]:
                     value = eval(f"({text})", variables)
             except FAILURES:
                 break
-            if (key := fingerprint(value)) in wanted:
+            is_luck = isinstance(value, int | np.integer) and edit.cost > 4  # small counts recur
+            if not is_luck and (key := fingerprint(value)) in wanted:
                 wanted.remove(key)
                 yield edit
                 break

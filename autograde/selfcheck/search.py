@@ -143,7 +143,7 @@ class Search:
         found = list(leads(self.root.grafts, simple, until))
         for edit in found:
             self._push(self.root, [edit], -2)
-            self._push(self.root, [edit], 2, follow=True)
+            self._push(self.root, [edit], 1.5 + max(edit.cost, 1) / 2, follow=True)
         for a, b in itertools.combinations(found, 2):
             if not a.overlaps(b):
                 self._push(self.root, [a, b], -1)
@@ -164,8 +164,8 @@ class Search:
         return best
 
     def _follow(self, task: Task) -> None:
-        is_new = all(start.first is not task.edits[0] for start in self.followed)
-        if is_new and (len(self.followed) < MOST_FOLLOWED or task.cost < 4):
+        is_new = all(start.first != task.edits[0] for start in self.followed)
+        if is_new and (len(self.followed) < MOST_FOLLOWED or task.cost < 5):
             old = self.root.program
             program = Program(edited(old.source.text, task.edits), old.name, old.namespace)
             self.followed.append(Start(self.root.donors, program, task.edits[0]))

@@ -173,7 +173,7 @@ def test_a_guess_earns_nothing(name, guess):
 @pytest.mark.parametrize(
     ("assignment", "exercise"), [one for one in exercises_of() if one.id.startswith("hw")]
 )
-def test_no_mistake_in_homework_earns_more_than_three_quarters(assignment, exercise):
+def test_a_mistake_in_homework_costs_a_quarter_or_its_own_term(assignment, exercise):
     for mistake in exercise.mistakes:
         seen = observe(exercise.answer(mistake.wrong), exercise.request(0))
         # A declared mistake may be written with the reference, which would cost it everything.

@@ -113,7 +113,9 @@ def _other_functions(source: Source, call: ast.Call, known: Collection[str]) -> 
         rest = "".join(f", {source.text[slice(*source.span(k))]}" for k in call.keywords)
         new = f"_imported('special').logsumexp({source.of(logs)}{rest})"
         words = "{} adds up logs, which multiplies the values behind them. It is those that add"
-        yield source.swap(call, new, "logs_summed", 5.5, words)
+        yield source.swap(
+            call, new, "logs_summed", 3.5 if re.search("log|lp", source.of(logs)) else 6, words
+        )
     if name == "logsumexp" and len(call.args) == 1 and not call.keywords:
         words = "{} pools every observation, where each needs its own before they are added up"
         for axis in (0, 1):
