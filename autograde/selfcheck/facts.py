@@ -194,10 +194,8 @@ def _last_right_step(start: Start, whole: Source) -> Iterator[Verdict]:
 
 def is_step(got: np.ndarray, wanted: np.ndarray, step: Step) -> bool:
     if step.up_to == "chance":
-        return (
-            got.size >= 200
-            and distance(*(v.ravel()[:: 1 + v.size // 5000] for v in (got, wanted))) <= 1
-        )
+        a, b = (draws.ravel()[:: 1 + draws.size // 5000] for draws in (got, wanted))
+        return got.size >= 200 and distance(a, b) <= 1
     if wanted.size == 1 and wanted % 1 and got.size <= MOST_PARTS:  # one of a few probabilities
         return bool(np.isclose(got, wanted, NEARLY, 0).any())
     for a in (got, got.T) if got.size == wanted.size else ():
