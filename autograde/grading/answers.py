@@ -5,9 +5,10 @@ from itertools import takewhile
 
 from autograde.assignment.cells import Cell, is_notebook
 from autograde.assignment.digests import digest
-from autograde.assignment.mentions import asked_for, inputs, named_in
+from autograde.assignment.mentions import asked_for, inputs, links, named_in
 from autograde.assignment.names import answers_to, names
 from autograde.assignment.slicing import needed_for
+from autograde.grading import pictures
 from autograde.grading.job import Submission
 from autograde.grading.repair.rebuild import Repaired
 
@@ -37,7 +38,10 @@ def answer_digests(
             work.answers.get(c.name, "").split() for c in chosen if (c.name, c.source) in blank
         ]
         asked = "\n".join([*map(asked_for, chosen), inputs(called)]) if files else ""
-        return digest([texts, used, elsewhere, [files[f] for f in named_in(asked, files)]])[:16]
+        linked = (line for c in chosen if c.kind != "code" for line in links(c.source).splitlines())
+        shown = filter(None, (pictures.find(link, files) for link in linked))
+        uses = dict.fromkeys([*named_in(asked, files), *shown])
+        return digest([texts, used, elsewhere, [files[file] for file in uses]])[:16]
 
     found = {}
     for position, cell in enumerate(cells):

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from autograde.checker.verdict import Verdict
+from autograde.grading.pictures import Pictures
 from autograde.grading.running import Outcome
 from autograde.grading.sanitizing import safe_markdown, safe_outputs
 from autograde.grading.scoring import NO_ANSWER
@@ -13,10 +14,10 @@ KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 SOURCE, OUTPUTS = "shown_to_student", "outputs_for_student"
 
 
-def as_notebook(outcomes: list[Outcome], public: list[Outcome]) -> bytes:
-    cells = [
-        _cell(*numbered) for numbered in zip(range(len(public)), outcomes, public, strict=True)
-    ]
+def as_notebook(outcomes: list[Outcome], public: list[Outcome], files: dict[str, bytes]) -> bytes:
+    """`files` are those beside the notebook, whose pictures its text may link to."""
+    pairs, pictures = zip(outcomes, public, strict=True), Pictures(files)
+    cells = [_cell(position, *pair, pictures) for position, pair in enumerate(pairs)]
     notebook = {
         "cells": cells,
         "metadata": {"kernelspec": KERNEL},
@@ -33,12 +34,12 @@ def students_view(cell: dict[str, Any]) -> tuple[str, list[dict[str, Any]]]:
     return source, cell["outputs"] if outputs == "all" else outputs
 
 
-def _cell(position: int, outcome: Outcome, public: Outcome) -> dict[str, Any]:
+def _cell(position: int, outcome: Outcome, public: Outcome, pictures: Pictures) -> dict[str, Any]:
     cell = outcome.cell
     metadata: dict[str, Any] = {"nbgrader": cell.nbgrader} if cell.nbgrader else {}
     common = {"id": f"cell-{position}", "metadata": metadata}
     if cell.kind != "code":
-        return common | {"cell_type": "markdown", "source": safe_markdown(cell)}
+        return common | {"cell_type": "markdown", "source": safe_markdown(cell, pictures)}
     metadata[OUTPUTS] = "all" if public == outcome else _outputs(public)
     if public.near_hidden_tests:
         metadata[SOURCE] = public.source

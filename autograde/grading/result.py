@@ -13,6 +13,8 @@ class Question:
     score: float | None = None  # None waits for a marker
     message: str = ""  # for the student
     mistake: str | None = None
+    crashed: bool = False
+    result: str = ""  # a digest of what a wrong answer gave
 
 
 @dataclass

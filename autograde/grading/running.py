@@ -27,6 +27,9 @@ class Outcome:
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     near_hidden_tests: bool = False  # it is one, or ran after one
     given_inputs: frozenset[str] = frozenset()  # its checks that use inputs of grading's own
+    seen: dict[str, dict[str, Any]] = field(default_factory=dict, compare=False)  # by each check
+    crashed: bool = False  # of a test: its answer did not run to the end
+    blank: bool = False  # of a test: its answer's cell is as it was handed out
 
 
 def run_notebook(
@@ -77,8 +80,7 @@ def run_notebook(
     judged = verdicts(observed, assignment, new_box)
     outcomes = []
     for position, cell in enumerate(cells):
-        reply = ran[position].result if position in ran else None
-        reply = reply if isinstance(reply, dict) else {}
+        reply = _reply(ran.get(position))
         outcomes.append(
             Outcome(
                 cell,
@@ -95,9 +97,14 @@ def run_notebook(
                     if observed[position, name].needs
                     or assignment.checks[name].exercise.runs_source
                 ),
+                {name: _reply(observed[position, name]) for name in cell.checks},
             )
         )
     return outcomes
+
+
+def _reply(step: Step | None) -> dict[str, Any]:
+    return step.result if step and isinstance(step.result, dict) else {}
 
 
 def _error(failure: Any) -> str:

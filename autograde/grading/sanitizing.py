@@ -14,6 +14,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from autograde.assignment.cells import Cell
+from autograde.grading.pictures import Pictures
 
 MATHML = {
     *("math", "mi", "mn", "mo", "mrow", "msub", "msup", "msubsup", "mfrac", "msqrt", "mroot"),
@@ -21,6 +22,7 @@ MATHML = {
 }
 REPEATED_BYTES = 200_000  # a larger picture is embedded once, however often a cell shows it
 ACTIVE_MARKDOWN = re.compile(r"<[^\s=\d]|\]\s*[(:]")  # HTML, links and images
+SPACED_LINK = re.compile(r"\]\(([^()<>\"\n]{1,200} [^()<>\"\n]{0,200}\.[A-Za-z]{3,4})\)")
 ACTIVE_TEX = re.compile(r"\\(?=href|require|style|class|cssId|unicode|mmlToken)")
 
 
@@ -46,7 +48,12 @@ def _math(tex: str, options: dict[str, Any]) -> str:
     return html.escape(f"${tex}$")
 
 
-_markdown = MarkdownIt().enable("table").use(dollarmath_plugin, renderer=_math, double_inline=True)
+def _parser(**options: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", options).enable("table")
+    return parser.use(dollarmath_plugin, renderer=_math, double_inline=True)
+
+
+_markdown, _remarks = _parser(), _parser(html=False, breaks=True)
 
 
 def clean(markup: str) -> str:
@@ -58,16 +65,23 @@ def markdown_html(source: str) -> str:
     return (_cached_html if len(source) < 20_000 else _html)(source)
 
 
+def remark_html(text: str) -> str:
+    """A marker's Markdown and maths. Each line stays a line, and `a<b` is no tag."""
+    return _tidy(_remarks.render(text))
+
+
 def _html(source: str) -> str:
-    return re.sub(
-        r"<div>(<math [^>]*inline.*?</math>)</div>", r"\1", clean(_markdown.render(source))
-    )
+    return _tidy(_markdown.render(source))
+
+
+def _tidy(markup: str) -> str:
+    return re.sub(r"<div>(<math [^>]*inline.*?</math>)</div>", r"\1", clean(markup))
 
 
 _cached_html = functools.lru_cache(maxsize=256)(_html)
 
 
-def safe_markdown(cell: Cell) -> str:
+def safe_markdown(cell: Cell, pictures: Pictures) -> str:
     """Markdown that shows the same, and in which formgrader finds nothing to run."""
     source = f"<pre>{html.escape(cell.source)}</pre>" if cell.kind == "raw" else cell.source
     for name, bundle in cell.attachments.items():
@@ -79,8 +93,9 @@ def safe_markdown(cell: Cell) -> str:
                 source = source.replace(f"attachment:{spelling}", address, times)
     if not ACTIVE_MARKDOWN.search(source):
         return ACTIVE_TEX.sub("", source)
+    markup = pictures.shown_in(_markdown.render(SPACED_LINK.sub(r"](<\1>)", source)))
     # One unbroken line of HTML, which a Markdown parser passes on without looking inside.
-    return "<div>" + markdown_html(source).replace("\n", "&#10;") + "</div>"
+    return "<div>" + _tidy(markup).replace("\n", "&#10;") + "</div>"
 
 
 def safe_outputs(items: Any) -> list[dict[str, Any]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from autograde.assignment.cells import Unreadable
 from autograde.errors import Refusal
-from autograde.grading import scoring
+from autograde.grading import faults, scoring
 from autograde.grading.answers import answer_digests, own_files
 from autograde.grading.execution.sandbox.box import Box
 from autograde.grading.execution.stan_builds import Builds
@@ -41,12 +41,9 @@ def _grade(assignment: Assignment, submission: Submission) -> Graded:
         with tempfile.TemporaryDirectory() as folder:
             builds = Builds(Path(folder), assignment)
             new_box = partial(Box, builds.policy, builds)
-            _add(
-                graded,
-                name,
-                work,
-                run_notebook(work.cells, assignment, files, work.folder, new_box),
-            )
+            outcomes = run_notebook(work.cells, assignment, files, work.folder, new_box)
+        beside = {file.removeprefix(f"{work.folder}/"): data for file, data in files.items()}
+        _add(graded, name, work, faults.with_crashes(outcomes, work), beside)
         own = own_files(submission, work, assignment.files)
         graded.result.answers |= answer_digests(name, work, assignment.notebooks[name], own)
     return graded
@@ -62,7 +59,9 @@ def _files(assignment: Assignment, submission: Submission, folder: str) -> dict[
     return files
 
 
-def _add(graded: Graded, notebook: str, work: Repaired, outcomes: list[Outcome]) -> None:
+def _add(
+    graded: Graded, notebook: str, work: Repaired, outcomes: list[Outcome], files: dict[str, bytes]
+) -> None:
     result, public = graded.result, list(map(for_student, outcomes))
     result.repairs += work.repairs
     result.flags += work.flags
@@ -74,7 +73,7 @@ def _add(graded: Graded, notebook: str, work: Repaired, outcomes: list[Outcome])
         result.flags += obstacles + scoring.doubts(outcome)
         result.notices += scoring.obstacles(shown)
         if cell.is_test:
-            result.questions[key] = scoring.score_test(shown)
+            result.questions[key] = faults.described(scoring.score_test(shown), outcome)
             graded.causes[key] = scoring.cause(outcome)
             continue
         if cell.is_scored:
@@ -83,4 +82,4 @@ def _add(graded: Graded, notebook: str, work: Repaired, outcomes: list[Outcome])
             result.unanswered.append(key)
         if (outcome.error or outcome.lost) and not cell.may_raise:
             graded.errors.append((cell, outcome.error or f"an error: it {outcome.lost}"))
-    graded.notebooks[notebook] = as_notebook(outcomes, public)
+    graded.notebooks[notebook] = as_notebook(outcomes, public, files)
