@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from autograde.classroom.folder import ClassFolder
 
 Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT")]
+CsvFile = Annotated[Path, typer.Option(metavar="FILE")]
 Sandbox = Annotated[bool, typer.Option(help="Turn it off only if you trust all the code.")]
 
 app = typer.Typer(
@@ -170,6 +171,49 @@ def grade(
     raise typer.Exit(bool(summary.failed))
 
 
+@app.command()
+def mark(
+    assignment: Assignment,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE...]")] = None,
+    split: Annotated[
+        int | None,
+        typer.Option(min=1, max=200, metavar="N", help="Write the page as N files for assistants."),
+    ] = None,
+    take_back: Annotated[
+        bool, typer.Option("--import", help="Take back the assistants' files of marks.")
+    ] = False,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="Default: any free one.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Whether to open the page.")] = True,
+) -> None:
+    """Mark one question at a time in the browser, or share the marking out."""
+    if take_back != bool(files) or (take_back and split):
+        raise Refusal("Give --import with the files of marks, or --split N, or neither.")
+    from autograde.classroom.marks.marking import server, sharing
+
+    if files:
+        _say(*sharing.take_back(_class(), assignment, files))
+    elif split:
+        _say(*sharing.split(_class(), assignment, split))
+    else:
+        server.serve(_class(), assignment, port, browser, _say)
+
+
+@app.command()
+def similar(assignment: Assignment, to: CsvFile) -> None:
+    """List hand-ins that are like each other, or like the solution, as a CSV."""
+    from autograde.classroom.publish.similar import similar
+
+    _say(*similar(_class(), assignment, to))
+
+
+@app.command()
+def term(to: CsvFile) -> None:
+    """Write every student's scores and total for the term as a CSV."""
+    from autograde.classroom.publish.term import term
+
+    _say(*term(_class(), to))
+
+
 @app.command(name="return")
 def hand_back(assignment: Assignment) -> None:
     """Hand feedback back, through the exchange or as a zip."""
@@ -189,7 +233,7 @@ def report(assignment: Assignment) -> None:
 @app.command()
 def export(
     assignment: Assignment,
-    to: Annotated[Path, typer.Option(metavar="FILE")],
+    to: CsvFile,
     kind: Annotated[Literal["csv", "canvas", "moodle"], typer.Option("--format")] = "csv",
     roster: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The file that the LMS gave.")

@@ -17,8 +17,10 @@ from autograde.classroom.intake.submissions import load_submission
 from autograde.classroom.jobs import for_grading
 from autograde.classroom.marks import moves, tables
 from autograde.classroom.marks.ledger import Ledger
+from autograde.classroom.marks.marking import guides
+from autograde.classroom.marks.notebooks import as_run
 from autograde.classroom.marks.record import Record, Tally
-from autograde.classroom.marks.standing import Standing
+from autograde.classroom.marks.standing import Standing, not_collected
 from autograde.classroom.publish import feedback
 from autograde.classroom.workers import workers
 from autograde.errors import Refusal
@@ -29,11 +31,13 @@ from autograde.grading.submission import grade_submission
 
 @dataclass
 class Summary:
+    name: str
     graded: int = 0
     unchanged: int = 0
     repaired: int = 0
     unmarked: int = 0
     failed: int = 0  # by a fault of the grader
+    rubrics: list[str] = field(default_factory=list)  # how they followed a new marking guide
     moved: list[str] = field(default_factory=list)
     flagged: dict[str, list[str]] = field(default_factory=dict)
 
@@ -50,6 +54,7 @@ class Summary:
         lines += [
             f"  {student}: {' '.join(flags)}" for student, flags in sorted(self.flagged.items())
         ]
+        lines += self.rubrics
         lines.append(
             "Marks that moved, as logs/ also says:" if self.moved else "No earlier mark moved."
         )
@@ -57,9 +62,7 @@ class Summary:
             f"  {line}" for line in sorted(self.moved, key=lambda line: line.partition(": ")[0])
         ]
         if self.unmarked:
-            lines.append(
-                f"{self.unmarked} have answers to mark in formgrader: `bayes-course lab .`"
-            )
+            lines.append(f"{self.unmarked} have answers to mark: `bayes-course mark {self.name}`")
         return lines
 
 
@@ -76,10 +79,11 @@ def grade(
     with snapshots.opened(folder, name) as ledger:
         everyone = folder.students(name)
         if not everyone:
-            raise Refusal(f"No one has handed in {name}. Run `bayes-course collect {name}` first.")
+            raise not_collected(name)
         if absent := set(students or []) - set(everyone):
             raise Refusal(f"{', '.join(sorted(absent))} has not handed in {name}.")
         batch = _Batch(ledger, for_grading(folder, ledger.release, confined), force)
+        batch.summary.rubrics = guides.follow(ledger)
         cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
         jobs = min(jobs or cores, len(students or everyone))
         with workers(jobs, scheduler) as (executor, window):
@@ -94,7 +98,7 @@ def grade(
 class _Batch:
     def __init__(self, ledger: Ledger, assignment: Assignment, force: bool) -> None:
         self.ledger, self.folder, self.name = ledger, ledger.folder, ledger.name
-        self.assignment, self.force, self.summary = assignment, force, Summary()
+        self.assignment, self.force, self.summary = assignment, force, Summary(self.name)
         self.setting = ledger.release.digest, digest(assignment.limits)
 
     def run(self, students: list[str], executor: futures.Executor, window: int) -> None:
@@ -111,6 +115,7 @@ class _Batch:
                     if self.force and not reasons:
                         reasons = ["--force was given"]
                     if reasons or not self._is_intact(student, record):
+                        self.ledger.db.commit()  # markers need not wait while it runs
                         job = executor.submit(grade_submission, self.assignment, submission)
                         running[job] = student, work, reasons
                     else:
@@ -124,7 +129,7 @@ class _Batch:
     def _is_intact(self, student: str, record: Record) -> bool:
         """If not, the notebook is run again for the marker and the feedback, and its marks stay."""
         ran = record.ran
-        return all(feedback.as_run(self.folder, self.name, student, name, ran) for name in ran)
+        return all(as_run(self.folder, self.name, student, name, ran) for name in ran)
 
     def _keep(self, student: str, record: Record, rows: Rows) -> None:
         self._catch_up(student, record, self.ledger.time(student))
@@ -137,6 +142,7 @@ class _Batch:
             record.tie_marks_to(adoption.answers_as_marked(self.ledger, student))
             self.ledger.save(student, record, rows)
             self.ledger.db.commit()  # before the notebook that told us is replaced
+            record, rows = self.ledger.record(student)
         place = self.folder.path("autograded", self.name, student)
         for notebook in self.assignment.notebooks:
             if notebook in graded.notebooks:
@@ -161,7 +167,7 @@ class _Batch:
                 student, record, rows, "", Result("ungraded"), ["the hand-in was removed"]
             )
             self.ledger.save(student, record, rows)
-            self.ledger.db.commit()
+        self.ledger.db.commit()
 
     def _catch_up(self, student: str, record: Record, time: datetime | None) -> Tally:
         """Tell of what markers and deadlines have done since the last grading."""
@@ -183,6 +189,8 @@ class _Batch:
         is_first, earlier = record.reported is None, record.result
         before = self._catch_up(student, record, rows.work.timestamp if rows.work else None)
         record.regrade(result, work, *self.setting)
+        for key, rubric in self.ledger.rubrics().items():
+            rubric.settle(record, key)
         record.ran = record.ran if result.status == "graded" else {}
         record.reported = self.ledger.standing(student, record, self.ledger.time(student)).tally
         self._tell(student, moves.move(before, record.reported, reasons), aloud=not is_first)

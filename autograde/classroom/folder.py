@@ -30,6 +30,10 @@ from autograde.errors import Refusal
 SECRET, SQLITE, STAGING = ".class-secret", "sqlite:///", ".staging-"
 
 
+class Busy(Refusal):
+    """The same request may well work later."""
+
+
 class BayesCourse(Configurable):
     """Our settings, as in `c.BayesCourse.memory_mb = 4096`."""
 
@@ -172,7 +176,7 @@ class ClassFolder:
             try:
                 yield stack.enter_context(Gradebook(url, self.coursedir.course_id))
             except DBAPIError as error:
-                raise Refusal(f"The gradebook could not be used: {error.orig}.") from None
+                raise Busy(f"The gradebook could not be used: {error.orig}.") from None
 
     @property
     def exchange(self) -> Path | None:

@@ -30,8 +30,9 @@ class Rows:
     grades: dict[str, Any] = field(default_factory=dict)  # by the cell's key
     comments: dict[str, Any] = field(default_factory=dict)
 
-    def entered(self, key: str) -> HandMark:
-        comment = self.comments[key].manual_comment if key in self.comments else None
+    def entered(self, key: str, known: HandMark) -> HandMark:
+        """A test has no row for a comment, so it keeps the one that is `known`."""
+        comment = self.comments[key].manual_comment if key in self.comments else known.comment
         if (grade := self.grades.get(key)) is None:
             return HandMark(comment=comment)
         in_doubt = grade.needs_manual_grade and grade.manual_score is not None
@@ -133,12 +134,17 @@ class Sheet:
                 needs_manual_grade=hand.in_doubt or (auto is None and hand.score is None),
             )
         for cell, key in self.commented.items():
+            test = key.removesuffix("_answer")
+            on_its_test = (
+                None if test in self.commented.values() else record.hand_mark(test).comment
+            )
             self._put(
                 COMMENT,
                 rows.comments.get(key),
                 notebook_id=parts[key.partition("/")[0]],
                 cell_id=cell,
-                auto_comment="No response." if key in record.result.unanswered else None,
+                auto_comment=on_its_test
+                or ("No response." if key in record.result.unanswered else None),
                 manual_comment=record.hand_mark(key).comment,
             )
 

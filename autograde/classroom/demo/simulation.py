@@ -1,6 +1,7 @@
 """Simulated students' notebooks: right answers, declared mistakes, blanks and accidents."""
 
 import ast
+import copy
 import functools
 import inspect
 import json
@@ -17,6 +18,7 @@ from autograde.assignment.declarations import MARKER
 from autograde.assignment.names import names
 from autograde.assignment.slicing import needed_for
 from autograde.checker import Exercise, Mistake
+from autograde.classroom.demo import writing
 from course.files import shipped
 
 Notebook = dict[str, Any]
@@ -83,7 +85,24 @@ def student(assignment: str, rng: random.Random) -> Notebook:
         if rng.random() > skill:
             choice = min(rng.choices(range(len(wrong)), k=2))
             answers[name] = None if rng.random() < 0.15 else wrong[choice]
+    if assignment == writing.ASSIGNMENT:
+        answers |= {question: writing.essay(question, rng) for question in writing.POINTS}
     return worked(assignment, answers)
+
+
+def copied(original: Notebook, rng: random.Random, share: float = 0.15) -> Notebook:
+    """With its code renamed, and this share of its written words changed."""
+    notebook = copy.deepcopy(original)
+    for cell in notebook["cells"]:
+        if cell["metadata"].get("nbgrader", {}).get("solution"):
+            source, name = "".join(cell["source"]), label(cell).removesuffix("_answer")
+            is_code = cell["cell_type"] == "code"
+            cell["source"] = (
+                writing.renamed(source, name, rng)
+                if is_code
+                else writing.reworded(source, rng, share)
+            )
+    return notebook
 
 
 def _first_answer(notebook: Notebook) -> int:

@@ -11,14 +11,16 @@ from pathlib import Path
 from autograde.classroom import setup
 from autograde.classroom.batch import grade
 from autograde.classroom.demo import simulation
+from autograde.classroom.demo.writing import ASSIGNMENT
 from autograde.classroom.folder import ClassFolder
 from autograde.classroom.intake.collect import collect
 from autograde.classroom.publish.export import export
 from autograde.classroom.publish.hand_back import hand_back
 from autograde.classroom.publish.report import report
+from autograde.classroom.publish.similar import similar
 from autograde.classroom.release import release
 
-ASSIGNMENT, STUDENTS, DUE = "hw1-grid", 30, datetime(2027, 2, 1, 17)
+STUDENTS, DUE = 30, datetime(2027, 2, 1, 17)
 
 
 def demo(place: Path, confined: bool) -> Iterator[str]:
@@ -40,16 +42,21 @@ def demo(place: Path, confined: bool) -> Iterator[str]:
         yield from hand_back(folder, ASSIGNMENT)
         yield f"$ bayes-course export {ASSIGNMENT} --to grades.csv"
         yield export(folder, ASSIGNMENT, Path("grades.csv"))[0]
+        yield f"$ bayes-course similar {ASSIGNMENT} --to similar.csv"
+        yield similar(folder, ASSIGNMENT, Path("similar.csv"))[0]
         yield f"$ bayes-course report {ASSIGNMENT}"
         yield f"Open {report(folder, ASSIGNMENT).as_uri()}"
+        yield f"To mark the written answers: cd {place} && bayes-course mark {ASSIGNMENT}"
 
 
 def _download(path: Path) -> Path:
-    """As Blackboard would name the files."""
+    """As Blackboard would name the files. One student copies another, and one the solution."""
     rng = random.Random(2027)
+    notebooks = [simulation.student(ASSIGNMENT, rng) for _ in range(STUDENTS)]
+    notebooks[16] = simulation.copied(notebooks[7], rng)
+    notebooks[25] = simulation.read("solutions", ASSIGNMENT)
     with zipfile.ZipFile(path, "w") as archive:
-        for number in range(STUDENTS):
-            notebook = simulation.student(ASSIGNMENT, rng)
+        for number, notebook in enumerate(notebooks):
             if number < len(simulation.ACCIDENTS):
                 simulation.ACCIDENTS[number](notebook)
             text = json.dumps(notebook)

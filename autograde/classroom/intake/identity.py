@@ -61,7 +61,7 @@ def match(roster: Roster, hand_ins: list[HandIn]) -> Matches:
         if one.student not in found.owners and (count := rows[_loosely(one.student)]) > 1:
             ids_agree.add(one.source)
             found.notes.append(
-                f"Not matched: {one.student} has {count} rows in {roster.table.path.name}. "
+                f"Not matched: {one.student} has {count} rows in {roster.name}. "
                 "Keep the one that counts."
             )
     named = [one for one in left if not _has_the_rosters_kind_of_id(one, roster, ids_agree)]
@@ -75,9 +75,7 @@ def match(roster: Roster, hand_ins: list[HandIn]) -> Matches:
         )
     unmatched = "".join(p.id + p.name for p in found.others(roster))
     if len(found.owners) < len(hand_ins) and re.search("[\udc80-\udcff]", unmatched):
-        raise Refusal(
-            f"{roster.table.path.name} has accents that cannot be read. Save it as CSV UTF-8."
-        )
+        raise Refusal(f"{roster.name} has accents that cannot be read. Save it as CSV UTF-8.")
     return found
 
 

@@ -22,6 +22,7 @@ HEADERS = [
 KINDS = ["canvas", "moodle", "csv"]
 OTHER_IDS = ("SIS Login ID", "SIS User ID", "ID number", "Email address", "username", "login")
 PARTICIPANT = re.compile(r"\D+(\d+)")
+ADDRESS = re.compile(r"[^@\s]+@[^@\s]+")
 
 
 @dataclass(eq=False)
@@ -62,7 +63,10 @@ class Roster:
             except ValueError as error:
                 problems += [str(error)] if columns else []
                 continue
-            self.kind, self.in_english = kind, bool(columns)
+            self.kind, self.in_english, self.name = kind, bool(columns), path.name
+            if kind == "moodle":  # a row such as "Total" is no participant
+                at = self.column("Identifier") or 0
+                self.rows = [row for row in self.rows if re.search(r"\d", row[at])]
             if columns or self._has_moodles_layout():
                 break
         else:
@@ -119,6 +123,12 @@ class Roster:
         column = self.column("Group")
         return [column] if column and self.kind == "moodle" else []
 
+    def lasting_ids(self, person: Person) -> list[str]:
+        """In a Moodle worksheet: the ID number and the email address, as far as it shows them."""
+        addresses = (cell.strip() for cell in person.row if ADDRESS.fullmatch(cell.strip()))
+        found = self.cell(person.row, "ID number"), next(addresses, "")
+        return [one for one in found if one.strip("-")]
+
     def as_bytes(self) -> bytes:
         """The file as it came, but for the cells that were filled in."""
         original = self.table.path.read_bytes()
@@ -129,3 +139,13 @@ class Roster:
         )
         encoding = "utf-8-sig" if original.startswith(b"\xef\xbb\xbf") else "utf-8"
         return text.getvalue().encode(encoding, errors="surrogateescape")
+
+
+class ClassList(Roster):
+    """People who were gathered from several sheets."""
+
+    def __init__(self, people: list[Person]) -> None:
+        self.kind, self.name, self.people = "csv", "the class's worksheets", people
+
+    def group_columns(self) -> list[int]:
+        return []

@@ -1,11 +1,11 @@
-"""Taking what a download does not say from a CSV: the times of hand-in, and who is in each team."""
+"""Taking what a download does not say from a CSV: the times of hand-in, and who is who."""
 
 import re
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
-from autograde.classroom.folder import write
+from autograde.classroom.folder import ClassFolder, write
 from autograde.classroom.intake import identity, origin
 from autograde.classroom.intake.rosters import KINDS, Person, Roster
 from autograde.classroom.marks import deadlines
@@ -32,11 +32,8 @@ def take(ledger: Ledger, file: Path) -> list[str]:
         advice = " ".join(matches.notes[:3]) or "Collect the download first."
         raise Refusal(f"No one in {file.name} could be matched to a hand-in of {name}. {advice}")
     column = _column_of_times(roster)
-    if column is None and not matches.teams:
-        raise Refusal(
-            f"{file.name} has no column of times, or several. Call the right one `time`, or "
-            "download Moodle's worksheet in English."
-        )
+    if column is None and not matches.teams and roster.kind != "moodle":
+        raise Refusal(f"{file.name} has no column of times, or several. Call the right one `time`.")
     times = {
         student: max(found)
         for student, people in matches.owners.items()
@@ -50,6 +47,8 @@ def take(ledger: Ledger, file: Path) -> list[str]:
         if (before := ledger.time(student)) and before != time
     ]
     # Everything has been read, so from here on nothing in the file can stop us halfway.
+    if roster.kind == "moodle":
+        _keep(folder, name, file.read_bytes())
     for student, people in matches.owners.items():
         place = folder.path("submitted", name, student)
         if student in times:
@@ -58,14 +57,34 @@ def take(ledger: Ledger, file: Path) -> list[str]:
             replace(origin.read(place), members={p.id: p.name for p in people}).save(place)
         ledger.save(student, *ledger.record(student))
     ledger.db.commit()
-    title = "" if column is None else f", column {roster.table.header[column].strip()}"
-    lines = [f"Took the time of hand-in for {len(times)} from {file.name}{title}."]
+    if column is None:
+        lines = [f"Took who is who from {file.name}. For times, collect the worksheet in English."]
+    else:
+        title = roster.table.header[column].strip()
+        lines = [f"Took the time of hand-in for {len(times)} from {file.name}, column {title}."]
     lines += changes + matches.notes
     if teams := matches.teams & matches.owners.keys():
         lines.append(f"Took the members of {len(teams)} teams.")
     if timeless := [student for student in students if ledger.time(student) is None]:
         lines.append(f"Still with no time: {some(timeless)}")
     return lines
+
+
+def _files(folder: ClassFolder, name: str) -> list[Path]:
+    return sorted((folder.root / "worksheets" / name).glob("[0-9][0-9][0-9][0-9].csv"))
+
+
+def _keep(folder: ClassFolder, name: str, content: bytes) -> None:
+    """Beside the earlier ones, since Moodle may give a worksheet for each group."""
+    earlier = _files(folder, name)
+    if not earlier or earlier[-1].read_bytes() != content:
+        number = int(earlier[-1].stem) + 1 if earlier else 1
+        write(folder.root / "worksheets" / name / f"{number:04}.csv", content)
+
+
+def kept(folder: ClassFolder, name: str) -> list[Roster]:
+    """The Moodle worksheets that were collected for an assignment, the oldest first."""
+    return [Roster(file, ["moodle"]) for file in _files(folder, name)]
 
 
 def _column_of_times(roster: Roster) -> int | None:

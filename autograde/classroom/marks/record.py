@@ -1,11 +1,26 @@
 """One student's record for one assignment. Every score that anyone sees follows from it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from autograde.grading.result import Result
 
 UNKNOWN = ""  # in place of an answer's digest
+PASSED, BLANK = "passed", "not_attempted"  # two of the groups of code answers
+
+
+@dataclass(frozen=True)
+class Item:
+    """Of a rubric."""
+
+    id: str
+    text: str
+    points: float
+
+
+def total(items: Iterable[Item]) -> float:
+    return max(0, round(sum(item.points for item in items), 6))
 
 
 @dataclass(frozen=True)
@@ -14,6 +29,18 @@ class HandMark:
     extra: float | None = None  # extra credit, which may go beyond the question's points
     comment: str | None = None
     in_doubt: bool = False  # the gradebook has a score, yet asks for a marker
+    ticked: tuple[Item, ...] = ()
+    group: str = ""  # it was given to this whole group of code answers
+
+    @property
+    def follows_items(self) -> bool:
+        """If not, its score was typed."""
+        return bool(self.ticked) and self.score == total(self.ticked)
+
+    def with_item(self, new: Item) -> "HandMark":
+        ticked = tuple(new if item.id == new.id else item for item in self.ticked)
+        score = total(ticked) if self.follows_items else self.score
+        return replace(self, score=score, ticked=ticked)
 
 
 @dataclass(frozen=True)
@@ -42,9 +69,34 @@ class Record:
     def _answer(self, key: str) -> str:
         return self.result.answers.get(key, UNKNOWN)
 
+    def given(self, key: str) -> HandMark | None:
+        """The mark for the present answer, as it was given."""
+        return self.by_hand.get(key, {}).get(self._answer(key))
+
+    def give(self, key: str, mark: HandMark | None) -> None:
+        marks = self.by_hand.setdefault(key, {})
+        marks.pop(self._answer(key), None)  # the newest stands last
+        if mark:
+            marks[self._answer(key)] = mark
+
+    def group(self, key: str) -> str:
+        """What a code answer has in common with those that deserve the same credit."""
+        question = self.result.questions[key]
+        if question.mistake == BLANK:
+            return BLANK
+        if question.mistake and question.mistake != "stopped":
+            return f"mistake {question.mistake} {question.score or 0:g}"
+        if question.score == question.points and not (question.result or question.crashed):
+            return PASSED
+        return f"result {question.result}" if question.result else f"code {self._answer(key)}"
+
+    def is_with_group(self, key: str) -> bool:
+        """If not, this answer was marked on its own."""
+        return (mark := self.given(key)) is None or mark.group == self.group(key)
+
     def hand_mark(self, key: str) -> HandMark:
         """The one for the present answer, with no more than the question is now worth."""
-        mark = self.by_hand.get(key, {}).get(self._answer(key), HandMark())
+        mark = self.given(key) or HandMark()
         if mark.score is None or key not in self.result.questions:
             return mark
         return replace(mark, score=min(mark.score, self.result.questions[key].points))
@@ -58,12 +110,14 @@ class Record:
 
     def take_in(self, key: str, entered: HandMark) -> None:
         """Note whatever a marker has changed in the gradebook, which shows the present answer."""
-        shown = vars(self.hand_mark(key))
+        shown = self.hand_mark(key)
         if changes := {
-            name: value for name, value in vars(entered).items() if value != shown[name]
+            name: getattr(entered, name)
+            for name in ("score", "extra", "comment", "in_doubt")
+            if getattr(entered, name) != getattr(shown, name)
         }:
-            marks = self.by_hand.setdefault(key, {})
-            marks[self._answer(key)] = replace(marks.pop(self._answer(key), HandMark()), **changes)
+            mark = replace(self.given(key) or HandMark(), **changes, group="")
+            self.give(key, replace(mark, ticked=()) if mark.score is None else mark)
 
     def tie_marks_to(self, answers: dict[str, str]) -> None:
         """The answers are the same ones, known from now on by these digests."""

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from autograde.classroom.marks.record import Record, Tally
+from autograde.classroom.marks.record import Item, Record, Tally
+from autograde.errors import Refusal
 from autograde.grading.result import Question
 
 Penalty = Callable[[float], float]  # what lateness takes from a notebook's score
@@ -19,7 +20,21 @@ class Mark:
     score: float | None = None
     waiting: bool = False  # for a marker
     message: str = ""
-    mistake: str | None = None
+    mistake: str | None = None  # it stays, whatever credit a marker gives
+    automatic: float | None = None  # the grader's own score
+    crashed: bool = False
+    ticked: tuple[Item, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return f"{self.notebook}/{self.name}"
+
+    @property
+    def is_reversed(self) -> bool:
+        """Whether a marker gave full marks where the grader did not, or took them away."""
+        if self.automatic is None or self.score is None:
+            return self.score is not None
+        return (self.score >= self.points) != (self.automatic >= self.points)
 
 
 @dataclass
@@ -62,7 +77,6 @@ def marks_of(questions: dict[str, Question], record: Record) -> list[Mark]:
     for key, question in questions.items():
         hand = record.hand_mark(key)
         score = question.score if hand.score is None else hand.score
-        overruled = score != question.score
         marks.append(
             Mark(
                 key.partition("/")[0],
@@ -71,8 +85,11 @@ def marks_of(questions: dict[str, Question], record: Record) -> list[Mark]:
                 question.points,
                 None if score is None else score + (hand.extra or 0),
                 record.result.status == "graded" and (score is None or hand.in_doubt),
-                "" if overruled else question.message,
-                None if overruled else question.mistake,
+                question.message,
+                question.mistake,
+                question.score,
+                question.crashed,
+                hand.ticked,
             )
         )
     return marks
@@ -93,14 +110,14 @@ def standing(
         key: text for key in result.answers if (text := record.hand_mark(key).comment)
     }
     scores: dict[str, float] = defaultdict(float)
-    for key, mark in zip(result.questions, found.marks, strict=True):
+    for mark in found.marks:
         scores[mark.notebook] += mark.score or 0
-        if (earlier := record.set_aside(key)) is not None:
+        if (earlier := record.set_aside(mark.key)) is not None:
             found.flags.append(
                 f"{mark.label} was marked by hand, and its answer has changed since. "
                 f"That mark, {earlier:g}, no longer counts."
             )
-        elif record.hand_mark(key).in_doubt:
+        elif record.hand_mark(mark.key).in_doubt:
             found.flags.append(f"{mark.label} has a mark by hand that awaits a marker's check.")
     found.penalties = {part: max(0, min(penalty(score), score)) for part, score in scores.items()}
     return found
@@ -125,10 +142,18 @@ def outstanding(standings: list[Standing]) -> list[str]:
         if group
     ]
     if waiting := dict.fromkeys(mark.label for s in standings for mark in s.marks if mark.waiting):
-        lines.insert(
-            1, f"Still unmarked: {', '.join(waiting)}. Mark in formgrader: `bayes-course lab .`"
-        )
+        lines.insert(1, f"Still unmarked: {', '.join(waiting)}. Run `bayes-course mark`.")
     return lines
+
+
+def not_collected(name: str) -> Refusal:
+    return Refusal(f"No one has handed in {name}. Run `bayes-course collect {name}` first.")
+
+
+def not_graded(name: str) -> Refusal:
+    return Refusal(
+        f"Nothing of {name} is graded as it now stands. Run `bayes-course grade {name}`."
+    )
 
 
 def number(value: float | None, otherwise: str = "") -> str:

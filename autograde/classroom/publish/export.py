@@ -13,7 +13,7 @@ from autograde.classroom.intake.lms import canvas
 from autograde.classroom.intake.rosters import KINDS, Roster
 from autograde.classroom.marks.ledger import Ledger
 from autograde.classroom.marks.record import Record
-from autograde.classroom.marks.standing import Standing, number, outstanding
+from autograde.classroom.marks.standing import Standing, not_collected, number, outstanding
 from autograde.classroom.publish.filling import fill
 from autograde.errors import Refusal
 
@@ -30,16 +30,13 @@ def export(
         raise Refusal(
             f"Give --roster: the file from {kind.title()} that the grades are to go into."
         )
-    if not to.parent.is_dir() or to.is_dir():
-        raise Refusal(f"{to} is not a file in an existing folder.")
-    if to.suffix.lower() not in (".csv", ".tsv", ".txt"):
-        raise Refusal(f"The grades are CSV, so give --to a name that ends in .csv, not {to.name}.")
+    require_csv(to)
     if kind == "csv" and roster_file and to.resolve() == roster_file.resolve():
         raise Refusal(f"That would replace {to.name}. To fill it in, give --format.")
     with snapshots.opened(folder, name, only_reading=True) as ledger:
         standings = ledger.everyone()
         if not standings:
-            raise Refusal(f"No one has handed in {name}. Run `bayes-course collect {name}` first.")
+            raise not_collected(name)
         if not roster_file:
             write(to, _own_csv(standings))
             return [f"Wrote {to}", *outstanding(standings)]
@@ -79,7 +76,7 @@ def _why_no_one(ledger: Ledger, roster: Roster, standings: list[Standing]) -> st
             "These hand-ins are anonymous, and Canvas's gradebook has no anonymous ids to match "
             "them by. Leave out --format to get the scores by anonymous id, for SpeedGrader."
         )
-    return f"No one in {roster.table.path.name} has handed in {ledger.name}. Is it the right file?"
+    return f"No one in {roster.name} has handed in {ledger.name}. Is it the right file?"
 
 
 def _for_each_person(
@@ -93,6 +90,13 @@ def _for_each_person(
     blank = ledger.standing("", Record(), None)
     absent = matches.others(roster)
     return rows + [replace(blank, student=p.id, name=p.name, status="missing") for p in absent]
+
+
+def require_csv(to: Path) -> None:
+    if not to.parent.is_dir() or to.is_dir():
+        raise Refusal(f"{to} is not a file in an existing folder.")
+    if to.suffix.lower() not in (".csv", ".tsv", ".txt"):
+        raise Refusal(f"This writes CSV, so give --to a name that ends in .csv, not {to.name}.")
 
 
 def as_csv(rows: Iterable[Iterable[str | float | None]]) -> bytes:

@@ -4,64 +4,41 @@ import json
 from pathlib import Path
 from typing import Any
 
-from markupsafe import Markup
-
-from autograde.assignment.digests import digest
 from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder, write
-from autograde.classroom.marks.standing import Standing
+from autograde.classroom.marks.notebooks import Shown, as_run
+from autograde.classroom.marks.standing import Mark, Standing
 from autograde.grading.notebook import students_view
-from autograde.grading.sanitizing import markdown_html
+from autograde.grading.sanitizing import remark_html
 from autograde.templates import render
-
-
-def as_run(
-    folder: ClassFolder, assignment: str, student: str, notebook: str, ran: dict[str, str]
-) -> bytes | None:
-    """The graded notebook, unless something else has rewritten it: that may show hidden tests."""
-    file = folder.path("autograded", assignment, student) / f"{notebook}.ipynb"
-    content = file.read_bytes() if file.exists() else b""
-    return content if digest(content) == ran.get(notebook) else None
 
 
 def page(folder: ClassFolder, assignment: str, notebooks: list[str], standing: Standing) -> str:
     """One page, for one notebook or for several."""
-    cells = []
+    marks, cells = {mark.key: mark for mark in standing.marks if mark.notebook in notebooks}, []
     for notebook in notebooks:
-        content = as_run(folder, assignment, standing.student, notebook, standing.ran)
-        cells += (
-            [_shown(notebook, cell) for cell in json.loads(content)["cells"]] if content else []
-        )
-    marks = {f"{m.notebook}/{m.name}": m for m in standing.marks if m.notebook in notebooks}
+        if content := as_run(folder, assignment, standing.student, notebook, standing.ran):
+            cells += [_cell(notebook, cell, marks) for cell in json.loads(content)["cells"]]
     return render(
-        "feedback.html", assignment=assignment, standing=standing, marks=marks, cells=cells
+        "feedback.html",
+        assignment=assignment,
+        standing=standing,
+        marks=marks,
+        cells=cells,
+        remark=remark_html,
     )
 
 
-def _shown(notebook: str, cell: dict[str, Any]) -> dict[str, Any]:
-    metadata, (source, outputs) = cell["metadata"], students_view(cell)
-    name = metadata.get("nbgrader", {}).get("grade_id")
+def _cell(notebook: str, cell: dict[str, Any], marks: dict[str, Mark]) -> dict[str, Any]:
+    """A test's own outputs go if a marker has said the opposite."""
+    label, (source, outputs) = cell["metadata"].get("nbgrader", {}), students_view(cell)
+    key = f"{notebook}/{label['grade_id']}" if label.get("grade_id") else ""
+    is_overruled = key in marks and marks[key].is_reversed and not label.get("solution")
     return {
-        "key": f"{notebook}/{name}" if name else "",
-        "is_answer": metadata.get("nbgrader", {}).get("solution", False),
-        "html": Markup(markdown_html(source)) if cell["cell_type"] == "markdown" else None,
-        "source": source,
+        "key": key,
+        "is_answer": label.get("solution", False),
         "left_out": outputs != cell.get("outputs", []),
-        "outputs": list(map(_output, outputs)),
-    }
-
-
-def _output(output: dict[str, Any]) -> dict[str, Any]:
-    data = {kind: "".join(value) for kind, value in output.get("data", {}).items()}
-    if "text/html" in data:
-        return {"html": Markup(data["text/html"])}  # the grader sanitised it
-    for kind in ("image/png", "image/jpeg"):
-        if kind in data:
-            return {"image": f"data:{kind};base64,{data[kind]}"}
-    return {
-        "text": data.get("text/plain")
-        or "".join(output.get("text", ""))
-        or "\n".join(output.get("traceback", []))
+        "shown": Shown(cell["cell_type"], source, [] if is_overruled else outputs),
     }
 
 

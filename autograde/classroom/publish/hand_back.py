@@ -7,9 +7,8 @@ from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder
 from autograde.classroom.intake import exchange, lms, origin
 from autograde.classroom.intake.lms import moodle
-from autograde.classroom.marks.standing import Standing, outstanding, some
+from autograde.classroom.marks.standing import Standing, not_graded, outstanding, some
 from autograde.classroom.publish import feedback
-from autograde.errors import Refusal
 
 TEAMS = "If they are teams, collect Moodle's grading worksheet too, and return again."
 
@@ -20,9 +19,7 @@ def hand_back(folder: ClassFolder, name: str, students: Collection[str] = ()) ->
         standings = ledger.everyone()
         ready = [one for one in standings if one.status not in ("missing", "ungraded")]
         if not ready:
-            raise Refusal(
-                f"Nothing of {name} is graded as it now stands. Run `bayes-course grade {name}`."
-            )
+            raise not_graded(name)
         notebooks = list(ledger.release.notebooks)
         origins = {one.student: origin.load(folder, name, one.student) for one in ready}
         moodles = {s: o for s, o in origins.items() if o.source == moodle.NAME}

@@ -1,62 +1,107 @@
 """One page on how the class did, for planning the next class."""
 
-import os
 import statistics
 from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
-from urllib.parse import quote
 
 from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder, write
-from autograde.classroom.marks.standing import Mark, Standing
-from autograde.errors import Refusal
+from autograde.classroom.marks import deadlines
+from autograde.classroom.marks.record import BLANK
+from autograde.classroom.marks.similarity import handed_in
+from autograde.classroom.marks.standing import Mark, Standing, not_graded, number
+from autograde.grading.sanitizing import remark_html
 from autograde.templates import render
 
-NOT_MISCONCEPTIONS = (None, "not_attempted", "stopped")
+NOT_MISCONCEPTIONS = (None, BLANK, "stopped")
+MOST_PAIRS = 200
+NO_SCORE = {
+    "missing": "nothing handed in",
+    "ungraded": "not graded yet",
+    "unreadable": "unreadable",
+}
 
 
 def report(folder: ClassFolder, name: str) -> Path:
     with snapshots.opened(folder, name, only_reading=True) as ledger:
-        standings = ledger.everyone()
+        current = ledger.current()
+        standings = ledger.everyone(current)
         scored = [standing for standing in standings if standing.score is not None]
         if not scored:
-            raise Refusal(
-                f"Nothing of {name} is graded as it now stands. Run `bayes-course grade {name}`."
-            )
+            raise not_graded(name)
         scores, total = [standing.score or 0 for standing in scored], scored[0].max_score
         tenths = Counter(min(int(10 * score / (total or 1)), 9) for score in scores)
+        questions = map(_question, zip(*(standing.marks for standing in scored), strict=True))
+        lowest_first = sorted(standings, key=lambda one: (one.score is None, one.score))
+        shown = [one for one in standings if one.status not in ("missing", "ungraded")]
+        answers = handed_in.answers(ledger, current)
         target = folder.root / "reports" / f"{name}.html"
         page = render(
             "report.html",
             assignment=name,
             course=folder.coursedir.course_id,
+            written=deadlines.show(datetime.now(UTC), folder.timezone),
             standings=standings,
+            by_id={one.student: one for one in standings},
+            anchors={
+                one.student: f"student-{one.student.encode(errors='replace').hex()}"
+                for one in shown
+            },
             statuses=Counter(standing.status for standing in standings),
             total=total,
             median=statistics.median(scores),
             mean=statistics.mean(scores),
             histogram=[tenths[tenth] for tenth in range(10)],
-            questions=list(
-                map(_question, zip(*(standing.marks for standing in scored), strict=True))
-            ),
+            questions=sorted(questions, key=lambda one: (one.share is None, one.share)),
             mistakes=_mistakes(scored),
-            feedback=lambda standing: _link(folder, name, standing, target),
+            struggling=list(filter(_is_struggling, lowest_first)),
+            students=[(one, _notes(one)) for one in lowest_first],
+            answers=answers,
+            pairs=handed_in.pairs(ledger, answers),
+            most_pairs=MOST_PAIRS,
+            remark=remark_html,
         )
         write(target, page)
     return target
 
 
-def _question(answers: tuple[Mark, ...]) -> dict[str, Any]:
+@dataclass(frozen=True)
+class _Question:
+    label: str
+    points: float
+    mean: float | None  # of the answers that have a score
+    counts: dict[str, int]
+
+    @property
+    def share(self) -> float | None:
+        return self.mean / self.points if self.mean is not None and self.points else None
+
+
+def _question(answers: tuple[Mark, ...]) -> _Question:
+    """While answers await a marker, the zeros of the blank ones alone make no mean."""
     marked = [mark for mark in answers if mark.score is not None]
-    return {
-        "label": answers[0].label,
-        "points": answers[0].points,
-        "marked": len(marked),
-        "waiting": len(answers) - len(marked),
-        "passed": sum((mark.score or 0) >= mark.points for mark in marked),
-        "blank": sum(mark.mistake == "not_attempted" for mark in marked),
+    only_blanks = len(marked) < len(answers) and all(mark.mistake == BLANK for mark in marked)
+    found = Counter(map(_kind, answers))
+    counts = {
+        "full marks": sum((mark.score or 0) >= mark.points > 0 for mark in marked),
+        **{kind: found[kind] for kind in ("diagnosed", "undiagnosed", "crashed", "not attempted")},
+        "to mark": sum(mark.waiting for mark in answers),
     }
+    mean = None if only_blanks else statistics.mean(mark.score or 0 for mark in marked)
+    return _Question(answers[0].label, answers[0].points, mean, counts)
+
+
+def _kind(mark: Mark) -> str:
+    """What the grader found, whatever credit a marker then gave."""
+    if mark.mistake == BLANK:
+        return "not attempted"
+    if mark.crashed or mark.mistake == "stopped":
+        return "crashed"
+    if mark.mistake:
+        return "diagnosed"
+    return "undiagnosed" if mark.automatic is not None and mark.automatic < mark.points else ""
 
 
 def _mistakes(standings: list[Standing]) -> list[tuple[Mark, list[Standing]]]:
@@ -69,6 +114,17 @@ def _mistakes(standings: list[Standing]) -> list[tuple[Mark, list[Standing]]]:
     return sorted(found.values(), key=lambda item: -len(item[1]))
 
 
-def _link(folder: ClassFolder, name: str, standing: Standing, page: Path) -> str:
-    file = folder.path("feedback", name, standing.student) / f"{standing.marks[0].notebook}.html"
-    return quote(Path(os.path.relpath(file, page.parent)).as_posix(), errors="replace")
+def _is_struggling(standing: Standing) -> bool:
+    marked = [mark for mark in standing.marks if mark.score is not None]
+    return 2 * sum(mark.score or 0 for mark in marked) < sum(mark.points for mark in marked)
+
+
+def _notes(standing: Standing) -> list[str]:
+    notes = {
+        NO_SCORE.get(standing.status, ""): standing.score is None,
+        "struggling": _is_struggling(standing),
+        "answers still to mark": standing.status == "unmarked",
+        f"late penalty of {number(standing.penalty)}": standing.penalty,
+        "no known time of hand-in, so no penalty": standing.seconds_late is None,
+    }
+    return [words for words, applies in notes.items() if applies]

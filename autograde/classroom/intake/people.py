@@ -1,0 +1,120 @@
+"""Who is who over a term. Moodle's ids last for one assignment, so its worksheets have to tell."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from autograde.classroom.folder import ClassFolder
+from autograde.classroom.intake import identity, worksheets
+from autograde.classroom.intake.identity import HandIn
+from autograde.classroom.intake.lms import moodle
+from autograde.classroom.intake.rosters import ClassList, Person, Roster
+from autograde.classroom.marks.standing import some
+from autograde.errors import Refusal
+from course.data.tables import fold
+
+
+@dataclass
+class People:
+    # Each one's hand-ins: the ids that they are kept under, by assignment.
+    work: dict[Person, dict[str, set[str]]] = field(default_factory=dict)
+    # And the ids that Moodle gave them, whether or not they handed in.
+    participants: dict[tuple[Person, str], str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    _known: dict[str, Person] = field(default_factory=dict)  # by each lasting id
+
+    def add(self, identifier: str, name: str) -> Person:
+        self.work[person := Person(identifier, name, [""], [])] = defaultdict(set)
+        return person
+
+    def ids(self, person: Person, assignment: str) -> set[str]:
+        """Those that an extension may be kept under."""
+        participant = self.participants.get((person, assignment))
+        return {person.id, *person.other_ids, *filter(None, [participant])}
+
+    def listed(self, sheet: Roster, assignment: str) -> dict[Person, Person]:
+        """The person in each row: by ID number or email, or by name if the sheet has neither."""
+        names, found = Counter(fold(row.name) for row in sheet.people), {}
+        for row in sheet.people:
+            ids = sheet.lasting_ids(row)
+            if not ids and (names[fold(row.name)] > 1 or not row.name):
+                raise Refusal(
+                    f"The worksheet of {assignment} does not tell who participant {row.id} "
+                    f"{row.name} is. Collect one that shows names and email addresses."
+                )
+            person = next((self._known[k] for k in map(fold, ids) if k in self._known), None)
+            person = person or self._namesake(row, ids, names, assignment)
+            person = found[row] = person or self.add([*ids, row.name][0], row.name)
+            if ids and not person.other_ids:
+                person.id = ids[0]
+            person.other_ids += [one for one in ids if one not in person.other_ids]
+            self._known |= dict.fromkeys(map(fold, ids), person)
+            self.participants[person, assignment] = row.id
+        return found
+
+    def _namesake(
+        self, row: Person, ids: list[str], names: Counter[str], assignment: str
+    ) -> Person | None:
+        """A name decides only where one side has no lasting id."""
+        same = [p for p in self.work if p.name == row.name and not (ids and p.other_ids)]
+        if len(same) > 1 or (same and names[fold(row.name)] > 1):
+            raise Refusal(
+                f"Several people are called {row.name}, and the worksheets do not tell which "
+                f"took {assignment}. Collect worksheets that show email addresses."
+            )
+        return same[0] if same else None
+
+
+def who_is_who(
+    folder: ClassFolder, hand_ins: dict[str, list[HandIn]], enrolled: dict[str, str]
+) -> People:
+    """`hand_ins` are by assignment. `enrolled` has the names of the class's other ids."""
+    people, left = People(), dict[str, list[HandIn]]()
+    for assignment, theirs in hand_ins.items():
+        owners: dict[str, set[Person]] = defaultdict(set)
+        for sheet in worksheets.kept(folder, assignment):
+            persons = people.listed(sheet, assignment)
+            matches = identity.match(sheet, [one for one in theirs if one.source == moodle.NAME])
+            owners |= {s: {persons[row] for row in rows} for s, rows in matches.owners.items()}
+        for student, found in owners.items():
+            for person in found:
+                people.work[person][assignment].add(student)
+        left[assignment] = [one for one in theirs if one.student not in owners]
+
+    listed, by_id = ClassList(list(people.work)), dict[str, Person]()
+
+    def whose(batch: list[HandIn]) -> dict[str, Person]:
+        matches = identity.match(listed, batch)
+        people.notes += [note for note in matches.notes if note not in people.notes]
+        return {student: found[0] for student, found in matches.owners.items()}
+
+    for assignment, theirs in left.items():
+        moodles = [one for one in theirs if one.source == moodle.NAME]
+        owner = whose(moodles) | whose([one for one in theirs if one.source != moodle.NAME])
+        if unknown := [f"{one.student} {one.name}" for one in moodles if one.student not in owner]:
+            if not worksheets.kept(folder, assignment):
+                raise Refusal(
+                    f"Moodle gave new ids for {assignment}, and nothing tells who these are: "
+                    f"{some(unknown)}. Download its grading worksheet, and run `bayes-course "
+                    f"collect {assignment} WORKSHEET.csv`."
+                )
+            people.notes.append(
+                f"In no worksheet of {assignment}, so on their own: {some(unknown)}"
+            )
+        for one in theirs:
+            key = f"{assignment}/{one.student}" if one.source == moodle.NAME else one.student
+            if one.student not in owner and key not in by_id:
+                by_id[key] = people.add(key, one.name)
+            person = owner.get(one.student) or by_id[key]
+            people.work[person][assignment].add(one.student)
+            if key not in person.other_ids:
+                person.other_ids.append(key)
+
+    seen = {one.student for theirs in hand_ins.values() for one in theirs}
+    seen |= set(people.participants.values())
+    absent = [
+        HandIn(student, name, "") for student, name in enrolled.items() if student not in seen
+    ]
+    owner = whose(absent)
+    for one in (one for one in absent if one.student not in owner):
+        people.add(one.student, one.name)
+    return people

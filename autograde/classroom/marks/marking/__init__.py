@@ -1,0 +1,1 @@
+"""Marking by question: the page, its server, and sharing it with assistants."""

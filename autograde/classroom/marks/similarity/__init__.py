@@ -1,0 +1,1 @@
+"""Finding copied answers. Nothing here changes a mark."""

@@ -1,0 +1,140 @@
+"""The term's grades: a row for each person, and a column for each assignment."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from autograde.classroom import snapshots
+from autograde.classroom.folder import ClassFolder, write
+from autograde.classroom.intake import origin
+from autograde.classroom.intake.identity import HandIn
+from autograde.classroom.intake.lms import canvas
+from autograde.classroom.intake.people import People, who_is_who
+from autograde.classroom.intake.rosters import Person
+from autograde.classroom.marks.standing import Standing, some
+from autograde.classroom.marks.term import Term, total
+from autograde.classroom.publish.export import as_csv, require_csv
+from autograde.errors import Refusal
+from course.data.tables import fold
+
+NO_TOTAL = {
+    "unmarked": "has answers still to mark",
+    "ungraded": "is not graded as it now stands",
+    "unreadable": "is unreadable",
+    "extended": "is not in yet, under an extension",
+    "two hand-ins": "was handed in under two ids; remove one from submitted/",
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    due: datetime | None
+    points: float
+    standings: dict[str, Standing]  # of those who handed in
+    hand_ins: list[HandIn]
+    extended: set[str]  # whose extension is still running
+
+    def cell(self, students: set[str], ids: set[str]) -> float | str:
+        """For the person with these hand-ins, and these ids."""
+        if len(students) > 1:
+            return "two hand-ins"
+        if not students:
+            return "extended" if ids & self.extended else "missing"
+        standing = self.standings[next(iter(students))]
+        return standing.score or 0 if standing.status == "graded" else standing.status
+
+
+def term(folder: ClassFolder, to: Path) -> list[str]:
+    require_csv(to)
+    settings: Term = folder.configured(Term)
+    columns, enrolled = _columns(folder, settings)
+    people = who_is_who(folder, {name: c.hand_ins for name, c in columns.items()}, enrolled)
+    excused = _excused(people, settings)
+    weights = {name: settings.weights.get(name, column.points) for name, column in columns.items()}
+    rows: list[list[str | float | None]] = [["student_id", "name", *columns, "total"]]
+    odd: dict[tuple[str, str], list[str]] = defaultdict(list)  # who has each kind of cell
+    for person, work in sorted(people.work.items(), key=lambda pair: pair[0].id):
+        cells, shares = dict[str, str | float](), {}
+        for name, column in columns.items():
+            cell = column.cell(work[name], people.ids(person, name))
+            cells[name] = cell = "excused" if name in excused[person] else cell
+            if isinstance(cell, str):
+                odd[name, cell].append(person.id)
+            if cell != "excused":
+                shares[name] = 0 if isinstance(cell, str) else cell / column.points
+        is_known = shares and NO_TOTAL.keys().isdisjoint(cells.values())
+        result = (
+            total(shares, weights, settings.drop_lowest, settings.never_drop) if is_known else None
+        )
+        rows.append([person.id, person.name, *cells.values(), result])
+    write(to, as_csv(rows))
+
+    whole = sum(weights.values())
+    parts = (f"{name} {100 * weight / whole:.3g}%" for name, weight in weights.items())
+    dropping = f", without each one's lowest {settings.drop_lowest}" if settings.drop_lowest else ""
+    lines = [
+        f"Wrote {to}, with {len(rows) - 1} students.",
+        f"Totals are out of 100: {', '.join(parts)}{dropping}.",
+    ]
+    if later := [
+        name for name, weight in settings.weights.items() if weight and name not in columns
+    ]:
+        lines.append(f"Not counted, as no one has handed it in: {', '.join(later)}.")
+    for (name, cell), who in sorted(odd.items()):
+        if cell in NO_TOTAL:
+            lines.append(f"{len(who)} with no total, as {name} {NO_TOTAL[cell]}: {some(who)}")
+        elif cell == "missing":
+            early = ", though its deadline is still to come" if _is_ahead(columns[name].due) else ""
+            lines.append(f"{len(who)} missing {name}, which counts as 0{early}: {some(who)}")
+    return lines + people.notes
+
+
+def _is_ahead(time: datetime | None) -> bool:
+    return time is not None and time.replace(tzinfo=UTC) > datetime.now(UTC)
+
+
+def _columns(folder: ClassFolder, settings: Term) -> tuple[dict[str, Column], dict[str, str]]:
+    """Those that count, in order of deadline, and the names of the class's lasting ids."""
+    with folder.gradebook() as book:
+        released = [one.name for one in book.assignments if one.notebooks]
+    excused = (name for names in settings.excused.values() for name in names)
+    for name in (*settings.weights, *settings.never_drop, *excused):
+        if name not in (*released, *folder.assignments("source")):
+            raise Refusal(f"In c.Term: {folder.no_such(name)}")
+    columns, enrolled = {}, dict[str, str]()
+    for name in (n for n in released if folder.students(n) and settings.weights.get(n) != 0):
+        if settings.weights and name not in settings.weights:
+            raise Refusal(f"c.Term.weights leaves out {name}. Give it 0 if it should not count.")
+        with snapshots.opened(folder, name, only_reading=True) as ledger:
+            everyone = ledger.everyone()
+            enrolled |= {one.student: one.name for one in everyone if one.status == "missing"}
+            present = {one.student: one for one in everyone if one.status != "missing"}
+            extended = {s for s, (record, _) in ledger.records().items() if _is_ahead(record.until)}
+            if points := sum(question.points for question in ledger.blank.values()):
+                hand_ins = list(map(ledger.hand_in, present))
+                columns[name] = Column(ledger.due, points, present, hand_ins, extended)
+        origins = (origin.load(folder, name, student) for student in present)
+        if any(one.source == canvas.NAME and canvas.is_anonymous(one.return_to) for one in origins):
+            raise Refusal(
+                f"The hand-ins of {name} are anonymous, so they cannot be told to belong with "
+                "any others. Give it the weight 0 in c.Term.weights, and add it in Canvas."
+            )
+    if not columns:
+        raise Refusal("No assignment that counts has been handed in. Collect one first.")
+    order = sorted(columns, key=lambda name: (columns[name].due or datetime.max, name))
+    return {name: columns[name] for name in order}, enrolled
+
+
+def _excused(people: People, settings: Term) -> dict[Person, set[str]]:
+    found: dict[Person, set[str]] = defaultdict(set)
+    for typed, names in settings.excused.items():
+        fits = [p for p in people.work if fold(str(typed)) in map(fold, (p.id, *p.other_ids))]
+        fits = fits or [p for p in people.work if fold(str(typed)) == fold(p.name)]
+        if len(fits) != 1:
+            who = " or ".join(person.id for person in fits) or "no one in the class"
+            raise Refusal(
+                f"In c.Term.excused, {typed!r} is {who}. Give a student_id of this table."
+            )
+        found[fits[0]] |= set(names)
+    return found
