@@ -18,9 +18,11 @@ async def _start_jupyter_server_extension(server: Any) -> None:
     settings, hidden = server.web_app.settings, HIDDEN
     formgrader = settings.get("nbgrader_formgrader")
     if formgrader and formgrader.config.get("BayesCourse"):  # which only a class folder configures
+        from autograde.classroom.adapter import relay
         from autograde.classroom.adapter.formgrader import install
 
         install()
+        relay.install(server.web_app)
     elif not (formgrader and Path(formgrader.coursedir.root, "gradebook.db").exists()):
         hidden = HIDDEN + FOR_INSTRUCTORS
         if "JUPYTERHUB_USER" in os.environ:
