@@ -11,6 +11,7 @@ from urllib.parse import quote
 import nh3
 from latex2mathml.converter import convert
 from markdown_it import MarkdownIt
+from markupsafe import Markup
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from autograde.assignment.cells import Cell
@@ -65,9 +66,9 @@ def markdown_html(source: str) -> str:
     return (_cached_html if len(source) < 20_000 else _html)(source)
 
 
-def remark_html(text: str) -> str:
+def remark_html(text: str) -> Markup:
     """A marker's Markdown and maths. Each line stays a line, and `a<b` is no tag."""
-    return _tidy(_remarks.render(text))
+    return Markup(_tidy(_remarks.render(text)))
 
 
 def _html(source: str) -> str:

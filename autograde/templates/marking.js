@@ -12,10 +12,11 @@ let data, question, unit, member, isEditing = false;
 
 // Scores
 
+const sumOf = (items) => Math.max(0, items.reduce((sum, item) => sum + item.points, 0));
+
 function scoreOf({ entry }, { items, points }) {
   const ticked = items.filter((item) => entry.ticked.includes(item.id));
-  const sum = Math.max(0, ticked.reduce((sum, item) => sum + item.points, 0));
-  const score = entry.typed ?? (ticked.length ? sum : null);
+  const score = entry.typed ?? (ticked.length ? sumOf(ticked) : null);
   return score === null ? null : Math.min(score, points);
 }
 
@@ -26,6 +27,7 @@ const from = (list, one) => [...list.slice(list.indexOf(one) + 1), ...list.slice
 // Saving: one change at a time and in order. After a failure the page takes no more.
 
 const queue = [];
+const refused = new Set(); // reasons, until the marker has dismissed them
 let changes = 0;
 
 function save(job) {
@@ -35,7 +37,6 @@ function save(job) {
 }
 
 async function work() {
-  const refused = new Set();
   while (queue.length) {
     try {
       await queue[0].run();
@@ -276,7 +277,7 @@ function drawMarks() {
     box.checked = entry.ticked.includes(question.items[at]?.id);
   });
   if (document.activeElement !== $("score")) $("score").value = score === null ? "" : shown(score);
-  if (document.activeElement !== $("comment")) $("comment").value = entry.comment;
+  if ($("comment").value.trim() !== entry.comment.trim()) $("comment").value = entry.comment;
   $("score").placeholder = automatic === null ? "–" : shown(automatic);
   $("points").textContent = shown(question.points);
   $("basis").textContent = [
@@ -289,8 +290,8 @@ function drawMarks() {
 }
 
 function refuse(reason) {
-  fail([reason]);
-  $("dismiss").hidden = false;
+  fail([...refused.add(reason)]);
+  $("dismiss").hidden = queue.length > 0;
 }
 
 // Keys and buttons
@@ -310,16 +311,25 @@ function pressNumber(number) {
   else if (number <= question.items.length) toggle(question.items[number - 1]);
 }
 
+function giveFull() {
+  const earning = question.items.filter((item) => item.points > 0);
+  if (shown(sumOf(earning)) !== shown(question.points) || !earning.length) type(question.points);
+  else enter({ typed: null, ticked: earning.map((item) => item.id) });
+}
+
+// The comment goes only once the score has. A code answer with neither rejoins its group.
+function clear() {
+  enter(scoreOf(unit, question) === null ? { comment: "" } : { typed: null, ticked: [] });
+  if (question.isCode && !unit.target.group) save({ label: "", run: () => setTimeout(refresh) });
+}
+
 const KEYS = {
   n: nextUnmarked,
   ArrowLeft: () => step(-1),
   ArrowRight: () => step(1),
   0: () => enter({ typed: 0, ticked: [] }),
-  f: () => type(question.points),
-  x: () => {
-    enter({ typed: null, ticked: [], comment: "" });
-    if (question.isCode && !unit.target.group) save({ label: "", run: () => setTimeout(refresh) });
-  },
+  f: giveFull,
+  x: clear,
   s: () => $("score").select(),
   c: () => $("comment").focus(),
   m: () => go(unit, from(unit.members, member)[0]),
@@ -354,6 +364,7 @@ $("add").onclick = () => {
   row.firstElementChild.focus();
 };
 $("dismiss").onclick = () => {
+  refused.clear();
   fail([]);
   drawItems();
   refresh();

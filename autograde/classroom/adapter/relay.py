@@ -3,6 +3,7 @@
 It goes only to a port that this account's own `mark` has left under the request's token.
 """
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,10 @@ class _Relay(JupyterHandler):
         token = self.get_query_argument(TOKEN, "")
         self.xsrf_token  # noqa: B018 - sets the cookie that the page sends back with each change
         try:
+            port, process = map(int, port_file(token).read_text().split())
+            os.kill(process, 0)  # if it has died, its port may be someone else's by now
             reply = await httpclient.AsyncHTTPClient().fetch(
-                f"http://127.0.0.1:{port_file(token).read_text()}/?{TOKEN}={token}",
+                f"http://127.0.0.1:{port}/?{TOKEN}={token}",
                 method=self.request.method,
                 body=self.request.body or None,
                 request_timeout=300,

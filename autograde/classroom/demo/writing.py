@@ -4,6 +4,7 @@ import ast
 import contextlib
 import random
 import re
+from collections.abc import Sequence
 
 ASSIGNMENT = "hw1-grid"
 # Each point that an answer may make, in several wordings. {a|b} is a choice within one.
@@ -68,7 +69,7 @@ POINTS = {
     ],
 }
 CHOICE = re.compile(r"\{([^{}]*\|[^{}]*)\}")
-FILLERS = ("basically", "overall", "indeed", "here", "clearly", "perhaps", "rather", "actually")
+FILLERS = ("", "basically", "overall", "indeed", "here", "clearly", "perhaps", "rather", "actually")
 
 
 def chosen(wording: str, rng: random.Random) -> str:
@@ -80,13 +81,15 @@ def essay(question: str, rng: random.Random) -> str:
     return " ".join(chosen(rng.choice(wordings), rng) for wordings in made)
 
 
-def reworded(text: str, rng: random.Random, share: float = 0.15) -> str:
+def reworded(
+    text: str, rng: random.Random, share: float = 0.15, others: Sequence[str] = FILLERS
+) -> str:
     """With its sentences in another order, and this share of its words dropped or replaced."""
     sentences = re.split(r"(?<=\.) ", text)
     words = " ".join(rng.sample(sentences, len(sentences))).split()
     plain = [at for at, word in enumerate(words) if word.isalpha()]
     for at in rng.sample(plain, min(len(plain), round(share * len(words)))):
-        words[at] = rng.choice(("", *FILLERS))
+        words[at] = rng.choice(others)
     return " ".join(filter(None, words))
 
 

@@ -33,8 +33,12 @@ class People:
 
     def listed(self, sheet: Roster, assignment: str) -> dict[Person, Person]:
         """The person in each row: by ID number or email, or by name if the sheet has neither."""
-        names, found = Counter(fold(row.name) for row in sheet.people), {}
-        for row in sheet.people:
+        names = Counter(fold(row.name) for row in sheet.people)
+        earlier = {
+            number: p for (p, name), number in self.participants.items() if name == assignment
+        }
+        found = {row: earlier[row.id] for row in sheet.people if row.id in earlier}
+        for row in (row for row in sheet.people if row.id not in earlier):
             ids = sheet.lasting_ids(row)
             if not ids and (names[fold(row.name)] > 1 or not row.name):
                 raise Refusal(
@@ -70,11 +74,13 @@ def who_is_who(
     """`hand_ins` are by assignment. `enrolled` has the names of the class's other ids."""
     people, left = People(), dict[str, list[HandIn]]()
     for assignment, theirs in hand_ins.items():
-        owners: dict[str, set[Person]] = defaultdict(set)
-        for sheet in worksheets.kept(folder, assignment):
+        owners: dict[str, set[Person]] = {}
+        for sheet in reversed(worksheets.kept(folder, assignment)):  # the newest counts
             persons = people.listed(sheet, assignment)
             matches = identity.match(sheet, [one for one in theirs if one.source == moodle.NAME])
-            owners |= {s: {persons[row] for row in rows} for s, rows in matches.owners.items()}
+            owners = {
+                s: {persons[row] for row in rows} for s, rows in matches.owners.items()
+            } | owners
         for student, found in owners.items():
             for person in found:
                 people.work[person][assignment].add(student)

@@ -7,7 +7,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from autograde.assignment.cells import Cell, read_cells
+from autograde.assignment.cells import Cell, Unreadable, read_cells
 from autograde.assignment.digests import digest
 from autograde.assignment.names import answers_to
 from autograde.assignment.snapshot import Release
@@ -65,8 +65,10 @@ def shown(content: bytes) -> list[Shown]:
 def model_cells(folder: ClassFolder, release: Release, notebook: str) -> list[Cell]:
     """With answers and guides. A release that nbgrader made has them only in its draft."""
     draft = folder.path("source", release.name) / f"{notebook}.ipynb"
-    content = release.solutions.get(draft.name) or (draft.exists() and draft.read_bytes())
-    return read_cells(content) if content else []
+    try:
+        return read_cells(release.solutions.get(draft.name) or draft.read_bytes())
+    except (OSError, Unreadable):
+        return []
 
 
 class Layout:

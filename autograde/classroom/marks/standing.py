@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from autograde.classroom.marks.record import Item, Record, Tally
+from autograde.classroom.marks.record import BLANK, Item, Record, Tally
 from autograde.errors import Refusal
 from autograde.grading.result import Question
 
@@ -31,9 +31,11 @@ class Mark:
 
     @property
     def is_reversed(self) -> bool:
-        """Whether a marker gave full marks where the grader did not, or took them away."""
+        """Whether a marker's score contradicts what the grader said."""
         if self.automatic is None or self.score is None:
             return self.score is not None
+        if self.mistake == BLANK:
+            return self.score > 0
         return (self.score >= self.points) != (self.automatic >= self.points)
 
 

@@ -125,6 +125,6 @@ def _notes(standing: Standing) -> list[str]:
         "struggling": _is_struggling(standing),
         "answers still to mark": standing.status == "unmarked",
         f"late penalty of {number(standing.penalty)}": standing.penalty,
-        "no known time of hand-in, so no penalty": standing.seconds_late is None,
+        "no known time of hand-in": standing.seconds_late is None,
     }
     return [words for words, applies in notes.items() if applies]

@@ -15,7 +15,7 @@ from autograde.classroom.marks.record import BLANK, PASSED, HandMark, Item, Reco
 from autograde.classroom.marks.rubric import Entry, Rubric
 from autograde.classroom.marks.standing import not_graded, some
 from autograde.errors import Refusal
-from autograde.grading.pictures import Pictures
+from autograde.grading.pictures import ENDINGS, Pictures
 from autograde.grading.sanitizing import remark_html, safe_markdown
 from autograde.templates import render
 
@@ -60,7 +60,8 @@ def _tasks(ledger: Ledger, notebook: str) -> list[Json]:
     """A task is the last text before its answer. What came before that is its context."""
     release, folder = ledger.release, ledger.folder
     draft = folder.files("source", ledger.name)  # a guide's pictures are in no release
-    pictures = Pictures({file: path.read_bytes() for file, path in draft.items()} | release.files)
+    drawn = {f: path.read_bytes() for f, path in draft.items() if f.lower().endswith(ENDINGS)}
+    pictures = Pictures(drawn | release.files)
     models = {cell.name: cell for cell in model_cells(folder, release, notebook) if cell.name}
     layout, tasks, above = Layout(release, notebook), [], list[Cell]()
 

@@ -1,10 +1,9 @@
 """Entering the marking page's marks in the record."""
 
-import functools
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
-from autograde.classroom.adapter.gradebook import Rows
 from autograde.classroom.marks.ledger import Ledger
 from autograde.classroom.marks.record import HandMark, Record
 from autograde.classroom.marks.rubric import Entry
@@ -40,65 +39,60 @@ def alias(ledger: Ledger, student: str) -> str:
 class Desk:
     """Other writers wait from its making until the caller commits."""
 
-    def __init__(self, ledger: Ledger, students: dict[str, str]) -> None:
-        """`students` has their ids, by alias."""
+    def __init__(self, ledger: Ledger, students: dict[str, str], only: str | None = None) -> None:
+        """`students` has their ids, by alias. With `only`, it takes marks for that one alone."""
         ledger.hold()
         self.ledger, self.students, self.rubrics = ledger, students, ledger.rubrics()
-        self.tests = {
-            f"{notebook}/{cell.name}"
-            for notebook, cells in ledger.release.notebooks.items()
-            for cell in cells
-            if cell.is_test
-        }
+        self.records = ledger.records(only)
+        self.changed, self.questions = set[str](), set[str]()
 
-    @functools.cached_property
-    def _groups(self) -> dict[tuple[str, str], list[str]]:
-        """The students in each, by question and group."""
-        found: dict[tuple[str, str], list[str]] = {}
-        for student, (record, _) in self.ledger.records().items():
-            for key in self.tests & record.result.questions.keys():
-                found.setdefault((key, record.group(key)), []).append(student)
-        return found
-
-    def _records(self, target: Target) -> dict[str, tuple[Record, Rows]]:
+    def _whose(self, target: Target) -> dict[str, Record]:
         key = target.question
         if key not in self.ledger.blank:
             raise Refusal("The assignment no longer has that question.")
-        if target.group:
-            if (key, target.group) not in self._groups:
-                raise Refusal("The answers have changed since they were shown.")
-            return {s: self.ledger.record(s) for s in self._groups[key, target.group]}
-        if (student := self.students.get(target.alias)) is None:
-            raise Refusal("The class has no such hand-in.")
-        record, rows = self.ledger.record(student)
-        if key not in record.result.questions or record.result.answers.get(key) != target.answer:
-            raise Refusal("The answer has changed since it was shown.")
-        return {student: (record, rows)}
+        ids = self.records if target.group else [self.students.get(target.alias, "")]
+        graded = ((student, self.records[student][0]) for student in ids if student in self.records)
+        found = {
+            student: record
+            for student, record in graded
+            if key in record.result.questions
+            if (target.group or target.answer)
+            in (record.group(key), record.result.answers.get(key))
+        }
+        if not found:
+            what = "answers have" if target.group else "answer has"
+            raise Refusal(f"The {what} changed since this was shown.")
+        return found
 
-    def entry(self, target: Target) -> Entry:
-        """What it has now."""
-        (record, _), *_ = self._records(target).values()
-        if target.group:
-            return self.rubrics[target.question].decisions.get(target.group, Entry())
-        return Entry.of(record.given(target.question) or HandMark())
-
-    def enter(self, target: Target, entry: Entry) -> dict[str, float | None]:
-        """Returns the new total of each student concerned."""
-        key, records = target.question, self._records(target)
+    def enter(self, target: Target, entry: Entry, over: Collection[Entry]) -> bool:
+        """Unless it has a mark other than those that this may go `over`. Says if it is new."""
+        key, records = target.question, self._whose(target)
         rubric, points = self.rubrics[key], self.ledger.blank[key].points
+        if target.group:
+            now = rubric.decisions.get(target.group, Entry())
+        else:
+            now = Entry.of(records[self.students[target.alias]].given(key) or HandMark())
+        if now not in (entry, *over):
+            kept = rubric.describe(now)
+            raise Refusal(f"It has been marked elsewhere, and keeps that mark: {kept}.")
         if not set(entry.ticked) <= {item.id for item in rubric.items}:
             raise Refusal("It has an item that is no longer in the rubric.")
-        if not 0 <= (entry.typed or 0) <= points:
+        if not 0 <= (entry.typed or 0) <= max(points, now.typed or 0):
             raise Refusal(f"The score must be from 0 to {points:g}, not {entry.typed:g}.")
         if target.group:
-            rubric.decisions[target.group] = entry
-            rubric.decisions = {g: e for g, e in rubric.decisions.items() if e != Entry()}
-            self.ledger.save_rubric(key, rubric)
-        totals = {}
-        for student, (record, rows) in records.items():
+            decisions = rubric.decisions | {target.group: entry}
+            rubric.decisions = {group: one for group, one in decisions.items() if one != Entry()}
+        for record in records.values():
             if not target.group:
                 mark = replace(rubric.mark(entry), extra=record.hand_mark(key).extra)
                 record.give(key, None if mark == HandMark() else mark)
             rubric.settle(record, key)
-            totals[student] = self.ledger.save(student, record, rows).score
-        return totals
+        self.changed |= records.keys()
+        self.questions.add(key)
+        return now != entry
+
+    def save(self) -> dict[str, float | None]:
+        """Returns the new total of each student concerned."""
+        for key in self.questions:
+            self.ledger.save_rubric(key, self.rubrics[key])
+        return {s: self.ledger.save(s, *self.records[s]).score for s in sorted(self.changed)}

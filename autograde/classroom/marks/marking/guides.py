@@ -22,7 +22,8 @@ BULLET = re.compile(r"(?m)^ ?(?:[-*+]|\d+[.)]) +(.+(?:\n(?! ?(?:[-*+]|\d+[.)]) |
 EACH = re.compile(rf"(?i){POINTS} (?:each|for each|per)\b")
 # An item's own points stand first, or last in brackets.
 STATED = re.compile(
-    rf"(?i)^[(\[*]*{POINTS}[)\]*:.]*(?: +for\b)?|[(\[]{POINTS}[)\]]\W*$|: {POINTS}\.?$"
+    rf"(?i)^[(\[*]*{POINTS}(?:[)\]*:.]+(?: for\b)?| for\b| [-–—])|"
+    rf"[(\[]{POINTS}[)\]]\W*$|: {POINTS}\.?$"
 )
 CLAUSE = re.compile(
     rf"(?is){POINTS} for (?!each).+?(?=[.;,]\s+(?:and )?{POINTS} for |\n\n|\n===|\Z)"

@@ -20,7 +20,7 @@ from autograde.classroom.marks import tables
 from autograde.classroom.marks.ledger import Ledger
 from autograde.classroom.marks.marking import contents, guides
 from autograde.classroom.marks.marking.contents import Json
-from autograde.classroom.marks.marking.desk import Desk, Target
+from autograde.classroom.marks.marking.desk import Desk, Target, alias
 from autograde.classroom.marks.record import Item
 from autograde.classroom.marks.rubric import Entry, read_points, read_text
 from autograde.errors import Refusal
@@ -49,28 +49,23 @@ class Marking:
         match request:
             case {"do": "load"}:
                 return {"notes": guides.follow(ledger)} | self._contents(ledger)
-            case {"do": "show", "alias": str(alias)} if alias in self.students:
-                student = self.students[alias]
+            case {"do": "show", "alias": str(short)} if short in self.students:
+                student = self.students[short]
                 record = tables.load(ledger.db, ledger.sheet.id, student)[student]
                 return contents.work(ledger, contents.layouts(ledger), student, record)
-            case {"do": "mark", "target": target, "was": was, "entry": entry}:
-                return self._mark(ledger, Target.read(target), Entry.read(was), Entry.read(entry))
+            case {"do": "mark", "target": given, "was": was, "entry": entry}:
+                target = Target.read(given)
+                desk = Desk(ledger, self.students, only=self.students.get(target.alias))
+                desk.enter(target, Entry.read(entry), over=[Entry.read(was)])
+                return {"totals": {alias(ledger, s): total for s, total in desk.save().items()}}
             case {"do": "item", "question": str(key), "id": str(), "was": _} if key in ledger.blank:
                 return self._item(ledger, key, request)
         raise Refusal("That request is not understood.")
 
     def _contents(self, ledger: Ledger) -> Json:
         found = contents.contents(ledger)
-        self.students |= {alias: one["id"] for alias, one in found["students"].items()}
+        self.students |= {short: one["id"] for short, one in found["students"].items()}
         return found
-
-    def _mark(self, ledger: Ledger, target: Target, was: Entry, entry: Entry) -> Json:
-        desk = Desk(ledger, self.students)
-        if (now := desk.entry(target)) not in (was, entry):
-            words = desk.rubrics[target.question].describe(now)
-            raise Refusal(f"It was marked elsewhere meanwhile, and keeps that mark: {words}.")
-        totals = desk.enter(target, entry)
-        return {"totals": {a: totals[s] for a, s in self.students.items() if s in totals}}
 
     def _item(self, ledger: Ledger, key: str, request: Json) -> Json:
         """With no text, the item is removed."""
@@ -78,10 +73,10 @@ class Marking:
         rubric, points, notes = ledger.rubrics()[key], ledger.blank[key].points, []
         text = read_text(str(request.get("text")))
         new = Item(request["id"][:32], text, read_points(request.get("points")))
-        now = next(([i.text, i.points] for i in rubric.items if i.id == new.id), None)
-        if now not in (request["was"], [new.text, new.points] if text else None):
+        old = next((item for item in rubric.items if item.id == new.id), None)
+        if old != new and (old and [old.text, old.points]) != request["was"] and (old or text):
             raise Refusal("That item was changed elsewhere meanwhile.")
-        if abs(new.points) > max(points, abs(now[1]) if now else 0):  # type: ignore[arg-type]
+        if abs(new.points) > points and not (old and old.points == new.points):
             raise Refusal(f"An item can be worth at most the question's {points:g} points.")
         if text:
             notes = guides.set_item(ledger, key, rubric, new)
@@ -144,7 +139,7 @@ def serve(
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         await asyncio.Event().wait()
 
-    write(relay.port_file(token), str(port))
+    write(relay.port_file(token), f"{port} {os.getpid()}")
     try:
         with contextlib.suppress(KeyboardInterrupt):
             asyncio.run(listen())

@@ -118,8 +118,7 @@ def take_back(folder: ClassFolder, name: str, files: list[Path]) -> list[str]:
                 whose = f"the group “{target.group}”" if target.group else student or target.alias
                 question = target.question.partition("/")[2]
                 problems.append(f"  {question} of {whose}, {' and '.join(marks)}: {refusal}")
-        for key in ledger.blank.keys() & {target.question for target in newest}:
-            ledger.save_rubric(key, desk.rubrics[key])
+        desk.save()
         ledger.db.commit()
         summary = f"{counts[True]} applied, {counts[False]} already in, {len(problems)} not applied"
         if counts[True]:
@@ -138,15 +137,13 @@ def _take(desk: Desk, target: Target, offers: list[Offer]) -> bool:
     fresh = [o for o in fresh if o.entry != o.was or o.browser in taken]
     if not fresh:
         return False
-    now, entry = desk.entry(target), fresh[0].entry
+    entry = fresh[0].entry
     if any(offer.entry != entry for offer in fresh):
         raise Refusal("The files disagree.")
     seen = [o.was for o in fresh] + [taken[o.browser][1] for o in fresh if o.browser in taken]
-    if now not in (entry, Entry(), *seen):
-        raise Refusal(f"It conflicts with the mark that it has, {rubric.describe(now)}.")
-    desk.enter(target, entry)
+    is_new = desk.enter(target, entry, over=[Entry(), *seen])
     rubric.imported[target.id] = taken | {o.browser: (o.number, entry) for o in fresh}
-    return now != entry
+    return is_new
 
 
 def _read(ledger: Ledger, file: Path) -> list[Offer]:

@@ -81,7 +81,7 @@ def pairs(ledger: Ledger, work: dict[str, dict[str, Answer]]) -> list[matching.P
             found = [model for cell in cells if cell.name in names for model in _models(cell)]
             models[layout.label(question)] = list(dict.fromkeys(found))
     everything = [model for found in models.values() for model in found]
-    for label in {label for theirs in work.values() for label in theirs} - models.keys():
+    for label in sorted({label for theirs in work.values() for label in theirs} - models.keys()):
         models[label] = everything
     given = [Answer(cell.source, cell.kind == "code") for cell in release.cells]
     given += [

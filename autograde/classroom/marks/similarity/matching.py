@@ -1,11 +1,16 @@
-"""Which students share phrases that few others have."""
+"""Which students are more alike than honest work would be. There are two kinds of case.
+
+One is sharing many phrases that hardly anyone else has. The other is being each other's closest
+match in question after question, which also tells in a class that writes in stock phrases.
+"""
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import LCSseq
 
@@ -13,9 +18,11 @@ from autograde.classroom.marks.similarity.phrases import Answer
 
 SOLUTION = ""  # in place of a student's id
 FEWEST = 8  # shared phrases, for an answer to count at all
-SHARE = {False: 0.45, True: 0.7}  # of the shorter answer's rare phrases, in prose and in code
-ENOUGH = {False: 14, True: 45}  # shared phrases that make a case, over all of a pair's answers
-MARKERS = ("BEGIN SOLUTION", "END SOLUTION")
+SHARE = {False: 0.4, True: 0.7}  # of an answer's phrases, in prose and in code
+ENOUGH = {False: 12, True: 32}  # rare phrases that make a case, over all of a pair's answers
+VERBATIM, LONG = 0.9, 40  # a share and a number of phrases, at which prose is a case by itself
+LEAST_SURPRISE, EACH_QUESTION = 10, 0.6  # see `find`
+MARKER = "BEGIN SOLUTION"
 
 
 @dataclass(frozen=True)
@@ -25,7 +32,7 @@ class Match:
     other: Answer
     shared: frozenset[int]
     share: float
-    weight: float  # 1 makes a case
+    weight: float = 0  # 1 makes a case
 
 
 @dataclass(frozen=True)
@@ -36,13 +43,13 @@ class Pair:
 
     @property
     def questions(self) -> list[str]:
-        return list(dict.fromkeys(match.question for match in self.matches))
+        return [match.question for match in self.matches]
 
     @property
     def score(self) -> float:
-        """The share of the evidence in those answers that both have, from 0 to 1."""
-        weights = [match.weight for match in self.matches]
-        return float(np.average([match.share for match in self.matches], weights=weights))
+        """How much of those answers they share, from 0 to 1."""
+        sizes = [len(match.shared) or 1 for match in self.matches]
+        return float(np.average([match.share for match in self.matches], weights=sizes))
 
 
 def find(
@@ -51,65 +58,111 @@ def find(
     handed_out: list[Answer],
     declared: list[Answer],
 ) -> list[Pair]:
-    """The strongest cases first. `answers` are by student, then by question, as `models` are.
+    """The most alike first. `answers` are by student, then by question, as `models` are.
 
     What is `handed_out` is no evidence at all. What is `declared` is none against a pair.
     """
-    found: dict[tuple[str, str], list[Match]] = defaultdict(list)
-    few = max(4, math.sqrt(len(answers)))  # a phrase that more students have is no evidence
-    given = frozenset[int]().union(*(text.phrases for text in handed_out))
-    public = given.union(
-        *(text.phrases for texts in (declared, *models.values()) for text in texts)
-    )
-    for question in dict.fromkeys(question for work in answers.values() for question in work):
-        theirs = {s: work[question] for s, work in sorted(answers.items()) if question in work}
-        counts = Counter(phrase for answer in theirs.values() for phrase in answer.phrases)
-        common = {phrase for phrase, count in counts.items() if count > few}
-        for pair, match in _among(question, theirs, counts, public | common):
-            found[pair].append(match)
-        for student, answer in theirs.items():
-            matches = (
-                _with_model(question, answer, m, given, common) for m in models.get(question, [])
-            )
-            if best := max(filter(None, matches), key=lambda match: match.weight, default=None):
-                found[student, SOLUTION].append(best)
-    weights = {pair: sum(match.weight for match in matches) for pair, matches in found.items()}
-    cases = sorted((pair for pair in found if weights[pair] >= 1), key=lambda p: (-weights[p], p))
-    return [Pair(*pair, found[pair]) for pair in cases]
+    students, given = sorted(answers), _phrases(handed_out)
+    public = given | _phrases(text for texts in (declared, *models.values()) for text in texts)
+    asked = {label for work in answers.values() for label in work}
+    questions = [
+        _Question(label, [answers[student].get(label) for student in students], public)
+        for label in models
+        if label in asked
+    ]
+    weights: dict[tuple[int, int], float] = defaultdict(float)
+    surprise = np.zeros((len(students), len(students)), np.float32)
+    for question in questions:
+        for pair, weight in (*question.rare_matches(), *question.add_surprise(surprise)):
+            weights[pair] += weight
+    # By chance some pair gets about the log of the number of pairs, plus some for each question.
+    margin = EACH_QUESTION * sum(question.is_telling for question in questions)
+    enough = max(LEAST_SURPRISE, math.log1p(math.comb(len(students), 2)) + margin)
+    cases = {pair for pair, weight in weights.items() if weight >= 1}
+    cases |= {(int(a), int(b)) for a, b in np.argwhere(np.triu(surprise > enough))}
+    pairs = [
+        Pair(students[a], students[b], list(filter(None, (q.match(a, b) for q in questions))))
+        for a, b in sorted(cases)
+    ]
+    for at, student in enumerate(students):
+        matches = list(filter(None, (q.with_models(at, models[q.label], given) for q in questions)))
+        if sum(match.weight for match in matches) >= 1:
+            pairs.append(Pair(student, SOLUTION, matches))
+    return sorted(pairs, key=lambda pair: -round(pair.score, 2))
 
 
-def _among(
-    question: str, answers: dict[str, Answer], counts: Counter[int], ignored: frozenset[int]
-) -> Iterator[tuple[tuple[str, str], Match]]:
-    rare = {student: answer.phrases - ignored for student, answer in answers.items()}
-    repeated = {s: sorted(p for p in phrases if counts[p] > 1) for s, phrases in rare.items()}
-    students = [student for student in rare if len(repeated[student]) >= FEWEST]
-    # The longest common subsequence of two sorted sets is all that they share, in any order.
-    lists = [repeated[student] for student in students]
-    sizes = process.cdist(lists, lists, scorer=LCSseq.similarity, score_cutoff=FEWEST, workers=-1)
-    for one, other in ((students[a], students[b]) for a, b in np.argwhere(np.triu(sizes, 1))):
-        shared, is_code = rare[one] & rare[other], answers[one].is_code
-        share = len(shared) / min(len(rare[one]), len(rare[other]))
-        if share >= SHARE[is_code]:
-            weight = _weight(shared, counts) / ENOUGH[is_code]
-            yield (one, other), Match(question, answers[one], answers[other], shared, share, weight)
+def _phrases(texts: Iterable[Answer]) -> frozenset[int]:
+    return frozenset[int]().union(*(text.phrases for text in texts))
 
 
-def _weight(shared: frozenset[int], counts: Counter[int]) -> float:
-    """A phrase counts for less, the more others have it too."""
-    return sum(1 / math.sqrt(max(1, counts[phrase] - 3)) for phrase in shared)
+def _overlaps(sets: list[frozenset[int]]) -> NDArray[np.int16]:
+    """The longest common subsequence of two sorted sets is all that they share, in any order."""
+    numbers = {phrase: n for n, phrase in enumerate(frozenset[int]().union(*sets))}
+    lists = [sorted(numbers[phrase] for phrase in phrases) for phrases in sets]
+    found = process.cdist(lists, lists, scorer=LCSseq.similarity, dtype=np.int16, workers=-1)
+    np.fill_diagonal(found, 0)
+    return found
 
 
-def _with_model(
-    question: str, answer: Answer, model: Answer, given: frozenset[int], common: set[int]
-) -> Match | None:
-    """Many honest students write the solution's code. None writes its markers or its prose."""
-    own = model.phrases - given
-    if any(marker in answer.text and marker in model.text for marker in MARKERS):
-        return Match(question, answer, model, answer.phrases & model.phrases, 1, 1)
-    evidence = own - common if model.is_code else own
-    shared = evidence & answer.phrases
-    share = len(shared) / (len(evidence) or 1)
-    if len(shared) < FEWEST or share < SHARE[model.is_code]:
-        return None
-    return Match(question, answer, model, shared, share, len(shared) / ENOUGH[model.is_code])
+class _Question:
+    """Everyone's answers to it, by their places in the class."""
+
+    def __init__(self, label: str, answers: list[Answer | None], public: frozenset[int]) -> None:
+        self.label, self.is_code = label, any(one and one.is_code for one in answers)
+        self.answers = [one or Answer("", self.is_code) for one in answers]
+        self.counts = Counter(phrase for one in self.answers for phrase in one.phrases)
+        self.few, many = max(4, math.sqrt(len(answers))), max(4, len(answers) / 4)
+        self.usual = {phrase for phrase, count in self.counts.items() if count > self.few}
+        common = {phrase for phrase in self.usual if self.counts[phrase] > many}
+        self.own = [one.phrases - public - common for one in self.answers]
+        self.rare = [phrases - self.usual for phrases in self.own]
+        self.is_telling = 2 * sum(len(phrases) >= FEWEST for phrases in self.own) > len(answers)
+
+    def _repeated(self, sets: list[frozenset[int]]) -> list[frozenset[int]]:
+        return [frozenset(p for p in phrases if self.counts[p] > 1) for phrases in sets]
+
+    def _match(self, a: int, b: int, sets: list[frozenset[int]]) -> Match | None:
+        shared = sets[a] & sets[b]
+        share = len(shared) / max(1, min(len(sets[a]), len(sets[b])))
+        if len(shared) < FEWEST or share < SHARE[self.is_code]:
+            return None
+        return Match(self.label, self.answers[a], self.answers[b], shared, share)
+
+    def match(self, a: int, b: int) -> Match | None:
+        return self._match(a, b, self.own) or self._match(a, b, self.rare)
+
+    def rare_matches(self) -> Iterator[tuple[tuple[int, int], float]]:
+        """A phrase counts for less, the more students have it."""
+        for a, b in np.argwhere(np.triu(_overlaps(self._repeated(self.rare)) >= FEWEST)).tolist():
+            if match := self._match(a, b, self.rare):
+                weight = sum(max(1, self.counts[phrase] - 3) ** -0.5 for phrase in match.shared)
+                yield (a, b), weight / ENOUGH[self.is_code]
+
+    def add_surprise(self, total: NDArray[np.float32]) -> list[tuple[tuple[int, int], float]]:
+        """For each close pair, minus the log of the share of the class that is as close to either.
+
+        Returns the pairs with one and the same long text.
+        """
+        sizes = np.array([max(1, len(phrases)) for phrases in self.own], np.float32)
+        shared = _overlaps(self._repeated(self.own))
+        closeness = 2 * shared / np.add.outer(sizes, sizes)
+        rivals = np.array([len(row) - np.searchsorted(np.sort(row), row) for row in closeness])
+        rivals = np.maximum(rivals, rivals.T)
+        is_close = (shared >= FEWEST) & (closeness >= SHARE[self.is_code])
+        total += np.log(max(1, len(sizes) - 1) / rivals) * is_close
+        same = (closeness >= VERBATIM) & (shared >= LONG) & (rivals < self.few)
+        return [] if self.is_code else [((a, b), 1) for a, b in np.argwhere(np.triu(same)).tolist()]
+
+    def with_models(self, at: int, models: list[Answer], given: frozenset[int]) -> Match | None:
+        """Many honest students write the solution's code. None writes its markers or its prose."""
+        answer, found = self.answers[at], []
+        for model in models if answer.text else []:
+            has_marker = MARKER in answer.text and MARKER in model.text
+            usual = self.usual if model.is_code and not has_marker else set()
+            evidence = model.phrases - given - usual
+            shared = evidence & answer.phrases
+            share = len(shared) / len(evidence) if evidence else float(has_marker)
+            if has_marker or (len(shared) >= FEWEST and share >= SHARE[model.is_code]):
+                weight = has_marker + len(shared) / ENOUGH[model.is_code]
+                found.append(Match(self.label, answer, model, shared, share, weight))
+        return max(found, key=lambda match: match.weight, default=None)
