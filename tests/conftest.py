@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from autograde.classroom import setup
-from tests.support import lab
+from tests.support import lab, marking
 from tests.support.term import Term
 
 mpl.use("agg")
@@ -33,3 +33,21 @@ def empty_class(tmp_path_factory):
 @pytest.fixture
 def term(empty_class, tmp_path):
     return Term(shutil.copytree(empty_class, tmp_path / "clàss one"))
+
+
+@pytest.fixture(scope="session")
+def graded_class(empty_class, tmp_path_factory):
+    root = tmp_path_factory.mktemp("graded") / "class"
+    term = Term(shutil.copytree(empty_class, root, ignore=shutil.ignore_patterns("solutions")))
+    marking.write_quiz(term)
+    term.release(due="2027-02-01 17:00")
+    for student, value in marking.VALUES.items():
+        marking.hand_in(term, student, value)
+    term.grade()
+    return root
+
+
+@pytest.fixture
+def to_mark(graded_class, tmp_path):
+    """Seven students whose code is graded, and whose essays await a marker."""
+    return Term(shutil.copytree(graded_class, tmp_path / "clàss one"))

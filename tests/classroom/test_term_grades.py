@@ -1,0 +1,149 @@
+import csv
+import shutil
+import zipfile
+
+import pytest
+
+from autograde.classroom.marks.term import total
+from autograde.classroom.publish.term import term as term_grades
+from autograde.errors import Refusal
+from tests.support import classes
+from tests.support.marking import hand_in
+from tests.support.term import Term, exercise
+
+HEADER = 'Identifier,"Full name","Email address",Status,Grade,"Maximum grade"\n'
+
+
+@pytest.fixture(scope="module")
+def released(empty_class, tmp_path_factory):
+    root = tmp_path_factory.mktemp("term") / "class"
+    term = Term(shutil.copytree(empty_class, root, ignore=shutil.ignore_patterns("solutions")))
+    for name, points, due in (("hw", 10, "2020-01-10"), ("exam", 30, "2020-02-01")):
+        declared = f'EXERCISES = [Value("{name}", reference=lambda: 2)]'
+        term.write(exercise(name, f"{name} = 2", points), declared, name=name)
+        term.release(name, due=due)
+    return root
+
+
+@pytest.fixture
+def two(released, tmp_path):
+    return Term(shutil.copytree(released, tmp_path / "class"))
+
+
+def table(term):
+    said = "\n".join(term_grades(term.folder, term.root / "term.csv"))
+    with (term.root / "term.csv").open(newline="", encoding="utf-8") as file:
+        return [",".join(row) for row in csv.reader(file)], said
+
+
+def collect(term, name, values):
+    """`values` has each hand-in's answer, by its folder in Moodle's download or by a plain id."""
+    with zipfile.ZipFile(download := term.root / "download.zip", "w") as archive:
+        for who, value in values.items():
+            place = f"{who}_assignsubmission_file" if "_" in who else who
+            text = term.work(name).set(f"{name}_answer", f"{name} = {value}").text()
+            archive.writestr(f"{place}/{name}.ipynb", text)
+    term.collect(download, name)
+    term.grade(name)
+
+
+def worksheet(term, name, text):
+    (term.root / "sheet.csv").write_text(text, encoding="utf-8")
+    return term.collect(term.root / "sheet.csv", name)
+
+
+def rows(*people):
+    return HEADER + "".join(f"Participant {person},Submitted,,100.00\n" for person in people)
+
+
+@pytest.mark.parametrize(
+    ("drop", "never", "expected"),
+    [(0, [], 40), (1, [], 70), (1, ["exam"], 32.5), (9, [], 100), (9, ["exam"], 10)],
+)
+def test_dropping_the_lowest(drop, never, expected):
+    shares, weights = {"a": 1, "b": 0.55, "exam": 0.1}, {"a": 1, "b": 2, "exam": 3}
+    assert total(shares, weights, drop, never) == pytest.approx(expected)
+
+
+def test_weights_dropping_and_excusing_come_from_the_configuration(two):
+    collect(two, "hw", {"ann": 2, "bo": 2, "=cy": 0})
+    collect(two, "exam", {"ann": 0, "=cy": 2})
+    found, said = table(two)
+    assert found == [
+        "student_id,name,hw,exam,total",
+        "'=cy,,0,30,75",
+        "ann,,10,0,25",
+        "bo,,10,missing,25",
+    ]
+    assert "1 missing exam, which counts as 0: bo" in said
+    two.extend("bo", "2999-01-01", "exam")
+    assert table(two)[0][3] == "bo,,10,extended,"
+    two.configure('c.Term.weights = {"hw": 40, "exam": 60}\nc.Term.excused = {"bo": ["exam"]}')
+    assert table(two)[0][1:] == ["'=cy,,0,30,60", "ann,,10,0,40", "bo,,10,excused,100"]
+    two.configure('c.Term.drop_lowest = 1\nc.Term.never_drop = ["exam"]')
+    assert table(two)[0][1:] == ["'=cy,,0,30,100", "ann,,10,0,0", "bo,,10,excused,100"]
+    config = (two.root / "jupyter_config.py").read_text()
+    for line, words in {
+        'c.Term.weights = {"hw": 1}': "leaves out exam",
+        'c.Term.weights = {"hw": 1, "exm": 1}': "Did you mean exam",
+        'c.Term.weights = {"hw": -1, "exam": 1}': "configuration has an error",
+        'c.Term.excused = {"bob": ["hw"]}': "'bob' is no one in the class",
+        "c.Term.drop_lowests = 1": "not a setting",
+    }.items():
+        (two.root / "jupyter_config.py").write_text(f"{config}{line}\n")
+        with pytest.raises(Refusal, match=words):
+            table(two)
+
+
+def test_work_with_no_final_mark_is_named_and_gives_no_total(to_mark):
+    to_mark.configure("c.DailyPenalty.percent_per_day = 10")
+    classes.mark(to_mark.root, "ann", "why", 1)
+    classes.hand_in(to_mark.root, "ann", {"timestamp.txt": "2027-02-02 09:00"})
+    classes.hand_in(to_mark.root, "bo", {"quiz.ipynb": "{"})
+    to_mark.grade()
+    hand_in(to_mark, "cy")
+    found, said = table(to_mark)
+    assert found[1:5] == ["ann,,4.5,56.25", "bo,,unreadable,", "cy,,ungraded,", "di,,unmarked,"]
+    assert "4 with no total, as quiz has answers still to mark" in said
+
+
+def test_a_person_is_one_row_though_moodle_gives_their_id_to_another(two):
+    collect(two, "hw", {"Ann Lee_1": 2, "Ann Lee_2": 0, "Bo Ek_3": 2})
+    collect(two, "exam", {"Ann Lee_3": 0, "Ann Lee_1": 2})
+    with pytest.raises(Refusal, match="collect hw WORKSHEET"):
+        table(two)
+    first = rows("1,Ann Lee,a@x.edu", "2,Ann Lee,lee@x.edu", "3,Bo Ek,bo@x.edu", "4,Cy,cy@x.edu")
+    worksheet(two, "hw", "Identifier,Grade\nParticipant 1,\n")  # as in blind marking
+    with pytest.raises(Refusal, match=r"does not tell who participant 1 +is"):
+        table(two)
+    worksheet(two, "hw", f"{first}Total,,,,7,\n")
+    with pytest.raises(Refusal, match="collect exam WORKSHEET"):
+        table(two)
+    german = "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung\n" + "".join(
+        f'Teilnehmer/in{person},Abgegeben,,"100,00"\n'
+        for person in ("3,Ann Lee,A@x.edu", "1,Ann Lee,lee@x.edu", "2,Bo Lund,bo@x.edu")
+    )
+    assert "Took who is who" in worksheet(two, "exam", german)
+    collect(two, "exam", {"bo": 2})  # by email
+    assert table(two)[0][1:] == [
+        "a@x.edu,Ann Lee,10,0,25",
+        "bo@x.edu,Bo Ek,10,30,100",
+        "cy@x.edu,Cy,missing,missing,0",
+        "lee@x.edu,Ann Lee,0,30,75",
+    ]
+    collect(two, "exam", {"Bo Lund_2": 0})
+    assert table(two)[0][2] == "bo@x.edu,Bo Ek,10,two hand-ins,"
+
+
+def test_a_teams_mark_goes_to_each_member_and_a_worksheet_for_each_group_will_do(two):
+    collect(two, "hw", {"Red_1": 2, "Blue_2": 0})
+    teams = rows("2,Ann,a@x.edu,Red", "7,Bo,b@x.edu,Red", "1,Cy,c@x.edu,Blue")
+    worksheet(two, "hw", teams.replace("Status", "Group,Status"))
+    collect(two, "exam", {"Ann_11": 2, "Bo_12": 0, "Cy_13": 2})
+    worksheet(two, "exam", rows("11,Ann,a@x.edu", "12,Bo,b@x.edu"))
+    worksheet(two, "exam", rows("13,Cy,c@x.edu"))
+    assert table(two)[0][1:] == [
+        "a@x.edu,Ann,10,30,100",
+        "b@x.edu,Bo,10,0,25",
+        "c@x.edu,Cy,0,30,75",
+    ]
