@@ -16,6 +16,7 @@ PARTS = [
     "grading",
     "stan_grading",
     "scale",
+    "marking",
 ]
 
 os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
