@@ -119,6 +119,7 @@ def test_the_demo_class_is_marked_shared_and_regraded_to_the_same_totals(
 
         student = moved[0]["student_id"]
         lab.goto(f"/lab/tree/reports/{NAME}.html")
+        lab.page.route("**/files/**", lambda route: route.abort())  # a hub will not frame these
         viewer = lab.page.frame_locator(".jp-HTMLViewer iframe")
         viewer.locator("#students").get_by_role("link", name=student).click()
         expect(viewer.locator(".student:visible .lead")).to_have_text(f"{totals[student]:g} of 20")
