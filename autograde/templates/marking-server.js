@@ -12,7 +12,7 @@ async function ask(request, seconds = 300) {
     });
     reply = await response.json();
   } catch {
-    throw new Error("The server does not answer. Is `bayes-course mark` still running?");
+    throw new Error("The server does not answer. Is “bayes-course mark” still running?");
   }
   if (response.ok) return reply;
   throw Object.assign(new Error(reply.error), { isFinal: response.status === 409 });

@@ -142,6 +142,7 @@ async function refresh() {
 
 function open(next, alias) {
   const isAnother = next.key !== question?.key;
+  if (isAnother && question) tell([]);
   question = next;
   $("question").selectedIndex = data.questions.indexOf(question);
   for (const part of ["context", "task", "model"]) $(part).innerHTML = question[part];
@@ -183,17 +184,22 @@ function step(by) {
   go(question.units.at((question.units.indexOf(unit) + by) % question.units.length));
 }
 
+// Going on from written answers to code takes a second press, since a slip there marks a group.
 function nextUnmarked() {
+  const offer = "All written answers are marked. Press n again to give credit for wrong code.";
+  const wasOffered = $("notice").textContent === offer;
   tell([]);
   const here = from(question.units, unit).find(isOpen);
   if (here) return go(here);
   if (isOpen(unit)) return tell([`This is the last of ${question.label} to mark.`]);
   const others = from(data.questions, question);
-  const next = others.find((q) => q.units.some(awaitsMarker)) ?? others.find((q) => q.units.some(isOpen));
-  if (!next) return tell([$("download") ? "All done. Press Save marks, and send that file." : "All done."]);
-  const more = next.units.some(awaitsMarker) ? "" : " All written answers are marked. Code keeps its automatic score unless you give another.";
-  tell([`${question.label} is done. This is ${next.label}.${more}`]);
+  const written = others.find((q) => q.units.some(awaitsMarker));
+  const next = written ?? others.find((q) => q.units.some(isOpen));
+  if (!next) return tell(["All done.", $("download") ? "Press Save marks, and send that file." : ""]);
+  if (!(written || question.isCode || wasOffered)) return tell([offer]);
+  const done = question.label;
   open(next);
+  tell([`${done} is done. This is ${next.label}.`]);
 }
 
 function markAlone() {

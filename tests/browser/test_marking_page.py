@@ -82,6 +82,7 @@ def test_the_demo_class_is_marked_shared_and_regraded_to_the_same_totals(
             assistant.press("n")
             while "to mark" in assistant.text("question"):
                 assistant.press("1", "2", "n")
+            expect(assistant.page.locator("#notice")).to_contain_text("Press n again")
             files.append(assistant.save_marks(tmp_path))
             assert all(url.startswith(("file:", "data:", "blob:")) for url in assistant.requests)
             assert files[-1].stat().st_size < 10_000
@@ -170,6 +171,19 @@ def test_a_failed_save_stops_the_page_until_it_is_saved_or_given_up(to_mark, chr
         expect(failure).to_contain_text("from 0 to 4")
         with page.expect_response(lambda r: '"load"' in (r.request.post_data or "")):
             page.click("#dismiss")
+
+        page.click("#edit")
+        page.click("#add")
+        page.keyboard.type("Too long")
+        page.keyboard.press("Tab")
+        page.keyboard.type("-1\n")
+        marker.settle()
+        page.click("#edit")
+        marker.find("di")
+        marker.press("f", "4")
+        assert to_mark.rows()["di"]["why"] == "3"
+        marker.press("x")
+        assert to_mark.rows()["di"]["status"] == "unmarked"
 
         marker.choose("x")
         marker.find("bo")
