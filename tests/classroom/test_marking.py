@@ -5,10 +5,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from nbformat.v4 import new_markdown_cell
 
 from autograde.classroom import snapshots
 from autograde.errors import Refusal
 from tests.support import classes
+from tests.support.classes import Work, written
 from tests.support.marking import GUIDE, VALUES, Page, hand_in, write_quiz
 
 
@@ -184,3 +186,21 @@ def test_work_that_has_changed_since_grading_is_not_offered(to_mark):
     hand_in(to_mark, "ann", essay="New.")
     page = Page(to_mark)
     assert (len(page.data["students"]), page.data["leftOut"]) == (6, "1 ungraded")
+
+
+def test_a_task_in_a_second_notebook_is_marked_by_its_mark_scheme(term):
+    scheme = "=== BEGIN MARK SCHEME ===\n- Axes (2 points)\n- Curve\n=== END MARK SCHEME ==="
+    task = written("draw", f"Draw the posterior.\n{scheme}", 3)
+    task.metadata.nbgrader |= {"task": True, "grade": False, "solution": False, "locked": True}
+    term.write([new_markdown_cell("Then do more.ipynb."), written("why", GUIDE, 4)])
+    classes.author(term.root, "quiz", [task], notebook="more")
+    term.release()
+    term.work().set("why", "Area one.").submit("ann")
+    Work(term.root, notebook="more").insert(1, "print('a ' + 'curve')").submit("ann")
+    term.grade()
+    page = Page(term)
+    draw = page.question("more/draw")
+    assert "Draw the" in draw["task"] and "Axes" not in draw["task"] and "Axes" in draw["model"]
+    assert "a curve" in page.shown("more/draw", "ann")
+    assert [page.mark(label, "ann", 1) for label in ("more/draw", "quiz/why")] == [2, 3]
+    assert term.rows()["ann"]["status"] == "graded"

@@ -147,3 +147,12 @@ def test_a_teams_mark_goes_to_each_member_and_a_worksheet_for_each_group_will_do
         "b@x.edu,Bo,10,0,25",
         "c@x.edu,Cy,0,30,75",
     ]
+
+
+def test_an_id_number_decides_unless_several_share_it_and_else_a_name(two):
+    collect(two, "hw", {"Zoë_1": 2, "Bo_2": 0, "Cy_3": 2})
+    collect(two, "exam", {"Zoë_3": 2, "Bo_1": 2, "Cy_2": 0})
+    header = "Identifier,Full name,ID number,Grade\n"
+    worksheet(two, "hw", f"{header}1,Zoë,007,\n2,Bo,n/a,\n3,Cy,n/a,\n")
+    worksheet(two, "exam", f"{header}3,Zoe\u0308,7,\n1,Bo,n/a,\n2,Cy,n/a,\n")
+    assert table(two)[0][1:] == ["007,Zoë,10,30,100", "Bo,Bo,0,30,75", "Cy,Cy,10,0,25"]

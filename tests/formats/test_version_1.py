@@ -15,6 +15,7 @@ from autograde.student import workspace
 from autograde.student.progress import Progress
 from tests.support import classes, notebooks
 from tests.support.classes import HIDDEN
+from tests.support.marking import Page
 from tests.support.term import Term
 
 STORED = Path(__file__).with_name("version-1.zip")
@@ -139,3 +140,11 @@ def test_old_notebooks_still_pass_their_checks_for_the_same_points(name, noteboo
     ran = notebooks.execute(notebook, tmp_path, NBGRADER_EXECUTION="autograde")
     assert notebooks.errors(ran) == []
     assert set(notebooks.card_states(ran).values()) == {"passed"}
+
+
+def test_its_written_answers_can_be_marked_by_question(old):
+    page, then = Page(old), as_exported_then(old, "quiz")["ann"]
+    assert page.unit("why", "ann")["entry"]["typed"] == float(then["why"])
+    assert "area must be one" in page.question("why")["model"] and page.shown("why", "ann")
+    page.mark("why", "ann", typed=1)
+    assert old.rows()["ann"]["why"] == "1"

@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-import signal
 import subprocess
 
 from nbformat.v4 import new_markdown_cell
@@ -25,7 +24,7 @@ def served(folder, assignment, env=None):
             said = next(line for line in server.stdout if line.startswith("To mark"))
             yield re.search(r"open (\S+)", said)[1], server
         finally:
-            server.send_signal(signal.SIGINT)
+            server.terminate()
 
 
 class Marker:

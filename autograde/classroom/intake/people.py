@@ -1,5 +1,6 @@
 """Who is who over a term. Moodle's ids last for one assignment, so its worksheets have to tell."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
@@ -11,6 +12,11 @@ from autograde.classroom.intake.rosters import ClassList, Person, Roster
 from autograde.classroom.marks.standing import some
 from autograde.errors import Refusal
 from course.data.tables import fold
+
+
+def _key(text: str) -> str:
+    """Spreadsheets drop leading zeros."""
+    return fold(unicodedata.normalize("NFKC", text)).lstrip("0")
 
 
 @dataclass
@@ -33,25 +39,26 @@ class People:
 
     def listed(self, sheet: Roster, assignment: str) -> dict[Person, Person]:
         """The person in each row: by ID number or email, or by name if the sheet has neither."""
-        names = Counter(fold(row.name) for row in sheet.people)
+        names = Counter(_key(row.name) for row in sheet.people)
+        uses = Counter(_key(one) for row in sheet.people for one in sheet.lasting_ids(row))
         earlier = {
             number: p for (p, name), number in self.participants.items() if name == assignment
         }
         found = {row: earlier[row.id] for row in sheet.people if row.id in earlier}
         for row in (row for row in sheet.people if row.id not in earlier):
-            ids = sheet.lasting_ids(row)
-            if not ids and (names[fold(row.name)] > 1 or not row.name):
+            ids = [one for one in sheet.lasting_ids(row) if uses[_key(one)] == 1]  # not "n/a"
+            if not ids and (names[_key(row.name)] > 1 or not row.name):
                 raise Refusal(
                     f"The worksheet of {assignment} does not tell who participant {row.id} "
                     f"{row.name} is. Collect one that shows names and email addresses."
                 )
-            person = next((self._known[k] for k in map(fold, ids) if k in self._known), None)
+            person = next((self._known[k] for k in map(_key, ids) if k in self._known), None)
             person = person or self._namesake(row, ids, names, assignment)
             person = found[row] = person or self.add([*ids, row.name][0], row.name)
             if ids and not person.other_ids:
                 person.id = ids[0]
             person.other_ids += [one for one in ids if one not in person.other_ids]
-            self._known |= dict.fromkeys(map(fold, ids), person)
+            self._known |= dict.fromkeys(map(_key, ids), person)
             self.participants[person, assignment] = row.id
         return found
 
@@ -59,8 +66,10 @@ class People:
         self, row: Person, ids: list[str], names: Counter[str], assignment: str
     ) -> Person | None:
         """A name decides only where one side has no lasting id."""
-        same = [p for p in self.work if p.name == row.name and not (ids and p.other_ids)]
-        if len(same) > 1 or (same and names[fold(row.name)] > 1):
+        same = [
+            p for p in self.work if not (ids and p.other_ids) and _key(p.name) == _key(row.name)
+        ]
+        if len(same) > 1 or (same and names[_key(row.name)] > 1):
             raise Refusal(
                 f"Several people are called {row.name}, and the worksheets do not tell which "
                 f"took {assignment}. Collect worksheets that show email addresses."

@@ -105,3 +105,10 @@ class Layout:
                         *takewhile(lambda i: not cells[i].name and self.is_own(cells[i]), side)
                     }
         return sorted(found)
+
+    def for_marker(self, question: str, cells: list[Cell]) -> list[int]:
+        """If the box is empty, the answer may be in any cell that the student added."""
+        found = self.positions(question, cells)
+        if any(cells[at].is_test or cells[at].source not in self.given for at in found):
+            return found
+        return [at for at, c in enumerate(cells) if at in found or (self.is_own(c) and not c.name)]

@@ -66,18 +66,19 @@ class Record:
     until: datetime | None = None  # an extension, in UTC
     reported: Tally | None = None  # what the last grading said
 
-    def _answer(self, key: str) -> str:
+    def answer(self, key: str) -> str:
+        """The digest of the present one."""
         return self.result.answers.get(key, UNKNOWN)
 
     def given(self, key: str) -> HandMark | None:
         """The mark for the present answer, as it was given."""
-        return self.by_hand.get(key, {}).get(self._answer(key))
+        return self.by_hand.get(key, {}).get(self.answer(key))
 
     def give(self, key: str, mark: HandMark | None) -> None:
         marks = self.by_hand.setdefault(key, {})
-        marks.pop(self._answer(key), None)  # the newest stands last
+        marks.pop(self.answer(key), None)  # the newest stands last
         if mark:
-            marks[self._answer(key)] = mark
+            marks[self.answer(key)] = mark
 
     def group(self, key: str) -> str:
         """What a code answer has in common with those that deserve the same credit."""
@@ -88,7 +89,7 @@ class Record:
             return f"mistake {question.mistake} {question.score or 0:g}"
         if question.score == question.points and not (question.result or question.crashed):
             return PASSED
-        return f"result {question.result}" if question.result else f"code {self._answer(key)}"
+        return f"result {question.result}" if question.result else f"code {self.answer(key)}"
 
     def is_with_group(self, key: str) -> bool:
         """If not, this answer was marked on its own."""
@@ -122,8 +123,8 @@ class Record:
     def tie_marks_to(self, answers: dict[str, str]) -> None:
         """The answers are the same ones, known from now on by these digests."""
         for key, marks in self.by_hand.items():
-            if key in answers and self._answer(key) in marks:
-                marks[answers[key]] = marks.pop(self._answer(key))
+            if key in answers and self.answer(key) in marks:
+                marks[answers[key]] = marks.pop(self.answer(key))
         self.result = replace(self.result, answers=answers)
 
     def why_grade(self, submission: str, release: str, limits: str) -> list[str]:

@@ -48,7 +48,6 @@ def contents(ledger: Ledger) -> Json:
     ]
     others = Counter(r.result.status for r in current.values() if r.result.status != "graded")
     return {
-        "assignment": name,
         "outOf": sum(question.points for question in ledger.blank.values()),
         "leftOut": some([f"{count} {status}" for status, count in others.items()]),
         "questions": questions,
@@ -104,7 +103,7 @@ def _answers(key: str, is_code: bool, records: dict[str, Record], rubric: Rubric
     units: dict[Target, Json] = {}
     for short, record in records.items():
         question, mark = record.result.questions[key], record.given(key) or HandMark()
-        answer, group = record.result.answers.get(key, ""), record.group(key) if is_code else ""
+        answer, group = record.answer(key), record.group(key) if is_code else ""
         together = is_code and record.is_with_group(key)
         target = Target(key, group=group) if together else Target(key, short, answer)
         taken = rubric.imported.get(target.id, {}).values()
@@ -147,24 +146,15 @@ def work(ledger: Ledger, layouts: dict[str, Layout], student: str, record: Recor
         cells, numbers = read_cells(content), {}
         for at, (cell, view) in enumerate(zip(cells, shown(content), strict=True)):
             if not (layout.is_own(cell) or cell.is_test):  # a given cell may draw their result
-                view = Shown(
-                    "code", "", [o for o in view.outputs if "image/png" in o.get("data", {})]
-                )
+                figures = [out for out in view.outputs if "image/png" in out.get("data", {})]
+                view = Shown("code", "", figures)
             if view.source or view.outputs:
                 numbers[at] = len(pieces)
                 key = f"{notebook}/{cell.name}"
                 remark = "" if key in ledger.blank else record.hand_mark(key).comment
                 pieces.append(_html([view], remark_html(remark or "")))
         for question in layout.answers:
-            own = layout.positions(question, cells)
-            if all(cells[at].source in layout.given for at in own) and not any(
-                cells[at].is_test for at in own
-            ):  # the box is empty, so the answer may be in any cell that they added
-                own = [
-                    at
-                    for at, c in enumerate(cells)
-                    if at in own or (layout.is_own(c) and not c.name)
-                ]
+            own = layout.for_marker(question, cells)
             places[f"{notebook}/{question}"] = [numbers[at] for at in own if at in numbers]
     return {"pieces": pieces, "places": places}
 

@@ -56,8 +56,7 @@ class Desk:
             student: record
             for student, record in graded
             if key in record.result.questions
-            if (target.group or target.answer)
-            in (record.group(key), record.result.answers.get(key))
+            if (target.group or target.answer) in (record.group(key), record.answer(key))
         }
         if not found:
             what = "answers have" if target.group else "answer has"

@@ -6,6 +6,7 @@ import hmac
 import json
 import os
 import secrets
+import signal
 import threading
 import webbrowser
 from collections.abc import Callable
@@ -139,6 +140,7 @@ def serve(
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         await asyncio.Event().wait()
 
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     write(relay.port_file(token), f"{port} {os.getpid()}")
     try:
         with contextlib.suppress(KeyboardInterrupt):
