@@ -3,6 +3,7 @@
 import csv
 import json
 import random
+import re
 import statistics
 import tempfile
 from collections.abc import Iterator
@@ -60,6 +61,14 @@ CODE = {
         "marked_wear_probability = {m[shape > 1.2].sum()|1 - m[shape <= 1.2].sum()|sum(m[90:])}",
     ],
 }
+# What students add to try their answer out. NAME is a variable, and N a number of their own.
+TRIALS = (
+    "NAME = {np.round|np.around}({hours.mean()|np.median(hours)|hours.std()|hours[N % 24]}, N % 4)",
+    "NAME = np.{linspace|geomspace}(N, N * 5, {N|N + 1|200})",
+    "print({len|np.shape|np.size}(hours), {np.sum|np.max|np.ptp}(hours {>|<|+} N))",
+    "assert {np.all|np.any|all}(hours {+|*} N > 0), {'sign'|'check'|'positive'}",
+    "NAME = stats.expon.{pdf|cdf|sf|logpdf}({N|hours|hours[:N]}, scale=N)",
+)
 # What each kind of copier takes, and the share of the words that they change.
 KINDS = {
     "everything, renamed and 15% reworded": ({*CODE, *writing.POINTS}, 0.15),
@@ -78,17 +87,26 @@ NEXT = """() => new Promise(done => {
 })"""
 
 
+def _code(name: str, own: float, rng: random.Random) -> str:
+    lines = [writing.chosen(rng.choice(CODE[name]), rng)]
+    while rng.random() < 2 * own:
+        trial = writing.chosen(rng.choice(TRIALS), rng).replace("NAME", "trial")
+        lines.append(re.sub(r"\bN\b", lambda _: str(rng.randint(1, 100)), trial))
+    return "\n".join(lines)
+
+
 def simulated(size: int, own_words: float) -> tuple[dict[str, str], dict[str, set[frozenset[str]]]]:
     """The notebooks by student, and for each kind of copying, the pairs who did it.
 
     An honest answer is stock sentences, with a share of its words drawn from the lessons' prose.
+    With that share at 25%, honest code has on average one further line of the student's own.
     """
     cells = (c for name in catalog.assignments() for c in simulation.read("lessons", name)["cells"])
     prose = " ".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
     words = [word for word in prose.split() if word.isalpha()]
     rng, honest = random.Random(size), size - COPIERS * len(KINDS)
     work = [
-        {name: writing.chosen(rng.choice(ways), rng) for name, ways in CODE.items()}
+        {name: _code(name, own_words, rng) for name in CODE}
         | {
             name: writing.reworded(writing.essay(name, rng), rng, own_words, words)
             for name in writing.POINTS
