@@ -131,12 +131,15 @@ class _Question:
     def match(self, a: int, b: int) -> Match | None:
         return self._match(a, b, self.own) or self._match(a, b, self.rare)
 
+    def _rarity(self, holders: int) -> float:
+        return math.log1p(len(self.answers) / holders)
+
     def rare_matches(self) -> Iterator[tuple[tuple[int, int], float]]:
         """A phrase counts for less, the more students have it."""
         for a, b in np.argwhere(np.triu(_overlaps(self._repeated(self.rare)) >= FEWEST)).tolist():
             if match := self._match(a, b, self.rare):
-                weight = sum(max(1, self.counts[phrase] - 3) ** -0.5 for phrase in match.shared)
-                yield (a, b), weight / ENOUGH[self.is_code]
+                weight = sum(self._rarity(self.counts[phrase]) for phrase in match.shared)
+                yield (a, b), weight / self._rarity(2) / ENOUGH[self.is_code]
 
     def add_surprise(self, total: NDArray[np.float32]) -> list[tuple[tuple[int, int], float]]:
         """For each close pair, minus the log of the share of the class that is as close to either.
