@@ -232,7 +232,7 @@ function drawWho() {
   $("alone").hidden = !store.item;
   $("who").textContent = [
     count > 1 && `Showing ${unit.members.indexOf(member) + 1} of ${count}`,
-    $("names")?.checked && `${nameOf(student)} · Total ${shown(student.total)} of ${shown(data.outOf)}`,
+    $("names")?.checked && `${nameOf(student)} · Total ${student.total} of ${shown(data.outOf)}`,
   ].filter(Boolean).join(" · ");
 }
 

@@ -116,7 +116,7 @@ class Page:
         change = self.change(label, student, *numbers, **rest)
         reply = self.marking.answer({"do": "mark"} | change)
         self.unit(label, student)["entry"] = change["entry"]
-        return reply["totals"][self.alias(student)]
+        return float(reply["totals"][self.alias(student)])
 
     def item(self, label, number, **changes):
         question = self.question(label)

@@ -13,7 +13,7 @@ from autograde.classroom.marks.marking.guides import guide_in
 from autograde.classroom.marks.notebooks import Layout, Shown, as_run, model_cells, shown
 from autograde.classroom.marks.record import BLANK, PASSED, HandMark, Item, Record
 from autograde.classroom.marks.rubric import Entry, Rubric
-from autograde.classroom.marks.standing import not_graded, some
+from autograde.classroom.marks.standing import not_graded, number, some
 from autograde.errors import Refusal
 from autograde.grading.pictures import ENDINGS, Pictures
 from autograde.grading.sanitizing import remark_html, safe_markdown
@@ -38,7 +38,7 @@ def contents(ledger: Ledger) -> Json:
         students[short] = {
             "id": student,
             "name": found.name,
-            "total": found.score,
+            "total": number(found.score),
             "version": version,
         }
     questions = [
@@ -115,7 +115,7 @@ def _answers(key: str, is_code: bool, records: dict[str, Record], rubric: Rubric
             "extra": mark.extra,
             "needed": group not in (PASSED, BLANK) if is_code else question.score is None,
             "inDoubt": mark.in_doubt,
-            "imported": max((number for number, _ in taken), default=0),
+            "imported": max((last for last, _ in taken), default=0),
             "members": [],
         }
         units.setdefault(target, unit)["members"].append({"alias": short, "answer": answer})

@@ -24,6 +24,7 @@ from autograde.classroom.marks.marking.contents import Json
 from autograde.classroom.marks.marking.desk import Desk, Target, alias
 from autograde.classroom.marks.record import Item
 from autograde.classroom.marks.rubric import Entry, read_points, read_text
+from autograde.classroom.marks.standing import number
 from autograde.errors import Refusal
 from autograde.templates import render
 
@@ -58,7 +59,7 @@ class Marking:
                 target = Target.read(given)
                 desk = Desk(ledger, self.students, only=self.students.get(target.alias))
                 desk.enter(target, Entry.read(entry), over=[Entry.read(was)])
-                return {"totals": {alias(ledger, s): total for s, total in desk.save().items()}}
+                return {"totals": {alias(ledger, s): number(t) for s, t in desk.save().items()}}
             case {"do": "item", "question": str(key), "id": str(), "was": _} if key in ledger.blank:
                 return self._item(ledger, key, request)
         raise Refusal("That request is not understood.")
