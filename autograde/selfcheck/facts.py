@@ -10,6 +10,7 @@ import numpy as np
 from autograde.assignment.names import names
 from autograde.checker import Sampler, Step
 from autograde.checker.credit import MOST_PARTS
+from autograde.checker.diagnosis.results import malformed
 from autograde.checker.distributions import distance
 from autograde.checker.forms import listed
 from autograde.checker.observe import Case, call
@@ -33,11 +34,12 @@ from autograde.selfcheck.trials import TRACE_SECONDS
 def facts(start: Start, whole: Source) -> list[Verdict]:
     """`whole` is the cell, with the statements that the answer does not depend on."""
     if start.trace.result is CRASHED:
-        return []
+        return list(_idle_arguments(start))
     found = [*_idle_arguments(start), *_idle_results(start, whole), *_lost_numbers(start)]
     found = found or [*_residue(start)] or [*_other_family(start, whole)]
     is_named = any(fact.mistake for fact in found)
-    return found if is_named else [*found, *_last_right_step(start, whole)]
+    is_misshapen = malformed(start.trace.result, start.trials.expected[0])
+    return found if is_named or is_misshapen else [*found, *_last_right_step(start, whole)]
 
 
 def _at(node: ast.expr | ast.stmt, words: str, mistake: str | None = None) -> Verdict:
@@ -122,10 +124,16 @@ def _residue(start: Start) -> Iterator[Verdict]:
         yours, right = _results(start, case)
         return yours, worked.run([], case, 1, TRACE_SECONDS) if worked else right
 
-    if words := residue(pair, start.donors.case):
-        yield failed(
-            f"Your result is {words}.", mistake="constant_off" if CONSTANT in words else None
-        )
+    # A result that moves in jumps may not move at all when an argument is nudged.
+    nodes = start.program.source.nodes
+    if not any(isinstance(n, ast.Compare) for n in nodes) and (
+        words := residue(pair, start.donors.case)
+    ):
+        verdict = failed(f"Your result is {words}.")
+        if CONSTANT in words:
+            cause = " A constant of the formula, such as a normalising one, is missing or wrong."
+            verdict = failed(verdict.message + cause, mistake="constant_off")
+        yield verdict
 
 
 def _other_family(start: Start, whole: Source) -> Iterator[Verdict]:
@@ -163,7 +171,11 @@ def _last_right_step(start: Start, whole: Source) -> Iterator[Verdict]:
     values = [(assigned[n], n.lineno, v) for n, v in start.trace.held.items() if n in assigned]
     if not start.donors.case:
         values += [(n, feeds[-1].lineno, namespace.get(n)) for n, feeds in whole.feeds.items()]
-    values += [(start.program.source.of(n), n.lineno, v) for n, v in start.trace.held.items()]
+    values += [
+        (start.program.source.of(n), n.lineno, v)
+        for n, v in start.trace.held.items()
+        if not isinstance(n, ast.Name)
+    ]
     numeric = [(code, line, got) for code, line, v in values if (got := as_numbers(v)) is not None]
     found = {}
     for position, step in enumerate(trials.steps):
@@ -173,9 +185,7 @@ def _last_right_step(start: Start, whole: Source) -> Iterator[Verdict]:
                 found[position] = code, line
     absent = {i: step.name for i, step in enumerate(trials.steps) if i not in found}
     if not found:
-        for name in list(absent.values())[:1]:
-            yield failed(f"Start by checking {name}: no value in your cell matches it.")
-        return
+        return  # they may have taken another route
     code, line = found[last := max(found)]
     words = (
         f"The last step that is right is {trials.steps[last].name}: {quoted(code)}, in line {line}."

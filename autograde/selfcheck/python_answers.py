@@ -82,6 +82,8 @@ def examine(
         else:
             found += map(failed, verdict.notes)
         return replace(verdict, **_finding(*found))
+    if seen.stop and found:  # what the code reads is likelier the cause than where it broke
+        verdict = replace(verdict, mistake=None)
     rest = verdict.message.removeprefix(WRONG_VALUE.message).strip()
     if found and rest != verdict.message:
         return replace(verdict, **_finding(*found, failed(rest)))

@@ -46,7 +46,7 @@ class Start:
 
     def guesses(self) -> list[Edit]:
         source, held, grafts = self.program.source, self.trace.held, self.grafts
-        guide = Guide(source.text, self.trials.solution)
+        guide = Guide(source.text, self.trials.solution, own=source.feeds)
         simple = itertools.chain(
             arithmetic.edits(source, guide.numbers, "np.log"),
             calls.edits(source, guide.functions),
@@ -59,10 +59,13 @@ class Start:
         found += repeated(source, found)
         if not (self.first and self.first.mistake in DESTROYS):
             found += grafts.missing_terms()
-        return [
-            replace(edit, cost=edit.cost + 4) if grafts.is_cleared(*edit.changes[0][0]) else edit
-            for edit in (*grafts.earlier_answers(), *found)
-        ]
+        return [*grafts.earlier_answers(), *map(self._dearer_if_cleared, found)]
+
+    def _dearer_if_cleared(self, edit: Edit) -> Edit:
+        """A variable left over from elsewhere stays suspect, even if it happens to fit."""
+        if edit.mistake != "notebook_variable" and self.grafts.is_cleared(*edit.changes[0][0]):
+            return replace(edit, cost=edit.cost + 4)
+        return edit
 
 
 @dataclass(order=True)

@@ -358,7 +358,8 @@ EXERCISES = [
             Mistake(
                 "not_capped",
                 lambda current, proposed: np.exp(proposed - current),
-                "For a move uphill the ratio is above 1, and a probability cannot be.",
+                "For a move uphill the ratio is above 1, and a probability cannot be. The cap is "
+                "missing or misplaced: a ratio of 1 is a *log* ratio of 0.",
             ),
             *(
                 Mistake(

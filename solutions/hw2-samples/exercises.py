@@ -239,8 +239,9 @@ EXERCISES = [
             Mistake(
                 "ends_subtracted",
                 lambda: own_interval(0) - own_interval(1),
-                "You subtracted one interval from the other, so the two uncertainties cancel "
-                "where they should add. Subtract first, then summarise.",
+                "The two uncertainties cancel where they should add, as when you subtract the ends "
+                "of two intervals, or sort the draws first. Subtract the draws as they come, and "
+                "then summarise.",
                 credit=0,
             ),
             Mistake(

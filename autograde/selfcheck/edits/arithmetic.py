@@ -20,7 +20,16 @@ OPERATORS = {
     "and": {"or": 5},
     "or": {"and": 5},
 }
-DOES = {"+": "adds", "-": "subtracts", "*": "multiplies", "/": "divides"}
+DOES = {
+    "+": "adds",
+    "-": "subtracts",
+    "*": "multiplies",
+    "/": "divides",
+    "//": "rounds down",
+    "**": "takes a power",
+    "&": "asks for both conditions",
+    "|": "asks for either condition",
+}
 COMPARISONS = {
     "<": ("<=", ">", ">="),
     "<=": ("<", ">=", ">"),
@@ -62,18 +71,13 @@ def edits(source: Source, numbers: Collection[float], log: str) -> Iterator[Edit
 
 
 def _operators(source: Source, node: ast.expr | ast.stmt, at: Span) -> Iterator[Edit]:
-    old = source.text[slice(*at)]
-    words = f"the `{old}` in {{}} is not the operation that belongs there"
-    if old == "//":
-        words = "the `//` in {} rounds down to a whole number"
+    old, end = source.text[slice(*at)], source.span(node)[1]
+    operand = source.text[at[1] : end].lstrip("= \n")
     for new, cost in OPERATORS.get(old, {}).items():
-        why = words
+        words = f"the `{old}` before {{}} {DOES.get(old, 'is used')} where it should not"
         if {old, new} in ({"+", "*"}, {"-", "/"}) and re.search("log|pdf|pmf|lik", source.text):
-            why = (
-                f"{{}} {DOES[old]} where it should not. Probabilities multiply and divide, while "
-                "their logs add and subtract"
-            )
-        yield Edit("wrong_operator", cost, why, source.span(node), ((at, new),))
+            words += ". Probabilities multiply and divide, while their logs add and subtract"
+        yield Edit("wrong_operator", cost, words, (end - len(operand), end), ((at, new),))
 
 
 def _comparisons(source: Source, node: ast.Compare, at: Span) -> Iterator[Edit]:
@@ -188,7 +192,9 @@ def _numbers(
     parent = source.parents[node]
     outer = parent if isinstance(parent, ast.expr) else source.parents.get(parent)
     place = source.span(outer if isinstance(outer, ast.expr) else node)
-    guesses = dict.fromkeys(numbers, 7.0) | dict.fromkeys([value * 10, value / 10], 8.0)
+    guesses = dict.fromkeys(numbers, 7.0 + (value in (0, 1))) | dict.fromkeys(
+        [value * 10, value / 10], 8.0
+    )
     if isinstance(value, int):
         guesses |= dict.fromkeys([value - 1, value + 1], 6.0)
     elif 0 < value < 1:

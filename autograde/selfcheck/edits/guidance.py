@@ -20,11 +20,12 @@ def _tokens(text: str) -> Counter[str]:
 
 
 class Guide:
-    def __init__(self, text: str, right: str, yours: str = "") -> None:
+    def __init__(self, text: str, right: str, yours: str = "", own: Iterable[str] = ()) -> None:
         """`yours` is the part of the text that does the job of `right`, if not all of it does."""
         self.text, self.right, yours = text, _tokens(right), yours or text
         self.wanted = self.right - _tokens(yours)
         self.surplus = _tokens(yours) - self.right
+        self.ignored = {*COMMON, *own}  # their own variables' names are a matter of taste
         self.numbers = [float(token) for token in self.right if token[0].isdigit()]
         self.names = {token for token in self.right if token.isidentifier()}
         self.functions = set(re.findall(r"(\w+)\(", right)) & self.wanted.keys()
@@ -36,7 +37,7 @@ class Guide:
         old = _tokens(" ".join(self.text[start:end] for (start, end), _ in edit.changes))
         new = _tokens(" ".join(text for _, text in edit.changes))
         added = [t for t, count in new.items() if count > old[t] and t not in COMMON]
-        removed = [t for t, count in old.items() if count > new[t] and t not in COMMON]
+        removed = [t for t, count in old.items() if count > new[t] and t not in self.ignored]
         change = 0.0
         if added and all(token in self.wanted for token in added):
             change -= 2.5 if any(token[0].isalnum() for token in added) else 1.5

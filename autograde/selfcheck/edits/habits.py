@@ -2,6 +2,7 @@
 
 import ast
 import itertools
+import re
 from collections.abc import Collection, Iterator
 from typing import Any
 
@@ -24,6 +25,14 @@ def edits(source: Source, held: dict[ast.expr, Any], known: Collection[float]) -
                 for name in (*source.arguments, *source.feeds):
                     new = f"{name}[{source.of(node)}]"
                     yield source.swap(node, new, "position_or_value", 5.5, words)
+            case ast.Call() if callee(node) == "mean" and (values := subject(node)):
+                words = (
+                    "{} averages over the grid's points. An integral is their sum times the step"
+                )
+                for grid in source.arguments:
+                    total = f"{source.atom(values)} * len({grid}) * ({grid}[1] - {grid}[0])"
+                    new = source.around(node, values, total)
+                    yield source.swap(node, new, "mean_for_integral", 4, words)
             case ast.Compare(_, _, [ast.BinOp(left, ast.BitAnd() | ast.BitOr(), right), _]):
                 (start, end), (a, b) = source.span(node), source.between(left, right)
                 new = f"({source.text[start:a]}){source.text[a:b]}({source.text[b:end]})"
@@ -38,7 +47,13 @@ def edits(source: Source, held: dict[ast.expr, Any], known: Collection[float]) -
             case ast.BinOp(left, ast.Add(), right):
                 new = f"np.sqrt({source.atom(left)}**2 + {source.atom(right)}**2)"
                 words = "{} adds standard deviations. It is variances that add"
-                yield source.swap(node, new, "sds_added", 7, words)
+                yield source.swap(
+                    node,
+                    new,
+                    "sds_added",
+                    4 if re.search("sigma|sd|tau", source.of(node)) else 7,
+                    words,
+                )
 
 
 def _tails(source: Source, known: Collection[float]) -> Iterator[Edit]:

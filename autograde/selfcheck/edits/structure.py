@@ -4,6 +4,7 @@ import ast
 import builtins
 import difflib
 import itertools
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
@@ -16,7 +17,7 @@ from autograde.selfcheck.program import IMPORTED
 from autograde.selfcheck.source import Edit, Source, callee, symbol
 
 LOOPS = (ast.For, ast.While, ast.If)
-FROM_ARRAYS = ("len({})", "np.shape({})[-1]", "{0}[1] - {0}[0]")
+FROM_ARRAYS = ("len({})", "np.shape({})[-1]", "{0}[1] - {0}[0]", "{}[0]")
 
 
 def variables(
@@ -25,6 +26,7 @@ def variables(
     """`known` are the names that a right answer reads."""
     own = [*source.arguments, *source.feeds]
     read = {node.id for node in source.values if isinstance(node, ast.Name)}
+    uses = Counter(node.id for node in source.values if isinstance(node, ast.Name))
     borrowed = from_the_notebook(source, namespace)
     is_function = any(isinstance(node, ast.FunctionDef) for node in source.body[-1:])
     outside = [] if is_function else sorted(n for n in namespace if is_data(namespace[n]))
@@ -43,14 +45,14 @@ def variables(
                 mistake, less = "notebook_variable", 3
                 words = "{} is one of the notebook's variables. The function must use its own"
             elif node.id in borrowed and node.id not in known:
-                mistake, less = "notebook_variable", 3
+                mistake, less = "notebook_variable", 4
                 words = "{} is a variable from elsewhere in the notebook, and not the one needed"
             calls = (source.of(n.func) for n in source.above(node) if isinstance(n, ast.Call))
             own_lists = {function.removesuffix(".append") for function in calls}
             for name in (name for name in pool if name not in own_lists):  # none may hold itself
                 price = cost(node, name) - less
                 is_array = (
-                    (less or name in source.arguments)
+                    (less or (name in source.arguments and uses[node.id] > 1))
                     and _kind(values.get(name, ()))
                     and not _kind(held.get(node))
                 )
@@ -68,6 +70,7 @@ def variables(
                     yield source.swap(node, form.format(name), "fixed_number", price + more, words)
         if node in held and not symbol(source.parents[node]):
             yield from _left_out(source, node, [n for n in own if n not in read], read & {*own})
+        if node in held and (isinstance(node, ast.Name) or not symbol(source.parents[node])):
             yield from _counted_once(source, node, held[node], {n: values.get(n) for n in read})
     yield from _unknown(source, pool, namespace)
     for a, b in itertools.combinations([name for name in pool if name in read][:8], 2):
@@ -102,12 +105,13 @@ def _left_out(source: Source, node: ast.expr, idle: list[str], used: set[str]) -
 def _counted_once(
     source: Source, node: ast.expr, value: Any, read: dict[str, Any]
 ) -> Iterator[Edit]:
-    for name in (name for name in sorted(read) if _kind(read[name]) and np.isscalar(value)):
-        words = f"{{}} is counted once, and belongs to every value of `{name}`"
-        if not isinstance(node, ast.Constant):
-            yield source.swap(
-                node, f"len({name}) * {source.atom(node)}", "counted_once", 7.5, words
-            )
+    form = "len({0}) * {1}" if np.isscalar(value) else "{1} ** len({0})"
+    for name in sorted(read) if not isinstance(node, ast.Constant) else ():
+        if _kind(read[name]) == 1 and (
+            np.isscalar(value) or (_kind(value) and len(value) != len(read[name]))
+        ):
+            words = f"{{}} is counted once, and belongs to every value of `{name}`"
+            yield source.swap(node, form.format(name, source.atom(node)), "counted_once", 7, words)
 
 
 def _unknown(source: Source, pool: list[str], namespace: dict[str, Any]) -> Iterator[Edit]:

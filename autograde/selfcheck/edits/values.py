@@ -21,7 +21,7 @@ UNDONE = [
     ("square_missing", 6, "{}**2", "{} lacks a square"),
     ("inverted", 6.5, "1/{}", INVERTED),
     ("sign", 6.5, "-{}", "{} has the wrong sign"),
-    ("complement", 6.5, "1-{}", "{} is the complement of what belongs there"),
+    ("complement", 4, "1-{}", "{} is the complement of what belongs there"),
     ("off_by_one", 7.5, "{}+1", "{} is off by one"),
     ("off_by_one", 7.5, "{}-1", "{} is off by one"),
     ("factor_of_two", 8, "{}/2", "{} is twice what it should be"),
