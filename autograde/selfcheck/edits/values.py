@@ -112,7 +112,8 @@ def _undone(source: Source, node: ast.expr, held: dict[ast.expr, Any]) -> Iterat
         ):
             continue
         likelier = 3 if in_position and mistake == "off_by_one" else 0
-        rarer = 3 * isinstance(node, ast.Constant) + 2 * (node not in held)
+        rarer = 3.0 * isinstance(node, ast.Constant) + 2 * (node not in held)
+        rarer += (node in source.assigned) / 4  # a named value is likelier misused than misnamed
         yield source.swap(
             node, code.format(source.atom(node)), mistake, cost - likelier + rarer, words
         )
