@@ -21,5 +21,12 @@ class Goal:
         return list(inspect.signature(self.conditions).parameters)
 
 
+def now(value: float, decimals: int, *limits: float) -> str:
+    """For a condition's sentence: "(now 0.0504)", with more decimals if it would look like a limit."""
+    while decimals < 15 and value not in limits and round(value, decimals) in limits:
+        decimals += 1
+    return f"(now {value:.{decimals}f})"
+
+
 def checklist(conditions: dict[str, bool]) -> str:
     return "\n".join(f"{'✓' if met else '✗'} {text}" for text, met in conditions.items())

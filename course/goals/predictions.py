@@ -4,7 +4,7 @@ import numpy as np
 from scipy import stats
 
 from course import require
-from course.goal import Goal
+from course.goal import Goal, now
 from course.require import Array
 
 CLASS_SIZE = 50
@@ -24,10 +24,10 @@ def _is_plausible(a: float, b: float) -> dict[str, bool]:
     none, ten, twenty = chances[0], chances[10:].sum(), chances[20:].sum()
     mean = CLASS_SIZE * a / (a + b)
     return {
-        f"The mean count is between 4 and 6 (now {mean:.2f})": 4 <= mean <= 6,
-        f"Pr(none) is at most 0.05 (now {none:.3f})": none <= 0.05,
-        f"Pr(20 or more) is at most 0.01 (now {twenty:.3f})": twenty <= 0.01,
-        f"Pr(10 or more) is at least 0.08 (now {ten:.3f})": ten >= 0.08,
+        f"The mean count is between 4 and 6 {now(mean, 2, 4, 6)}": 4 <= mean <= 6,
+        f"Pr(none) is at most 0.05 {now(none, 3, 0.05)}": none <= 0.05,
+        f"Pr(20 or more) is at most 0.01 {now(twenty, 3, 0.01)}": twenty <= 0.01,
+        f"Pr(10 or more) is at least 0.08 {now(ten, 3, 0.08)}": ten >= 0.08,
     }
 
 

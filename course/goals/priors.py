@@ -3,7 +3,7 @@
 import numpy as np
 
 from course import binomial, require, summary
-from course.goal import Goal
+from course.goal import Goal, now
 
 THETA = np.linspace(0, 1, 501)
 X, N = 7, 50
@@ -14,9 +14,9 @@ def _overrules(a: float, b: float) -> dict[str, bool]:
     prior_mean = a / (a + b)
     above = summary.probability(THETA, binomial.grid_posterior(THETA, X, N, a, b), low=0.25)
     return {
-        f"The prior mean is at most 0.5 (now {prior_mean:.3f})": prior_mean <= 0.5,
+        f"The prior mean is at most 0.5 {now(prior_mean, 3, 0.5)}": prior_mean <= 0.5,
         f"Posterior Pr(θ > 0.25) is at least 0.9 (now {above:.3f})": round(above, 3) >= 0.9,
-        f"The prior's weight a + b is at most 50 (now {a + b:g})": a + b <= 50,
+        f"The prior's weight a + b is at most 50 {now(a + b, 0, 50)}": a + b <= 50,
     }
 
 
@@ -36,7 +36,7 @@ def _reconciles(n: float) -> dict[str, bool]:
         return abs(first - second)
 
     return {
-        f"The posterior means differ by less than 0.01 (now {gap(n):.5f})": gap(n) < 0.01,
+        f"The posterior means differ by less than 0.01 {now(gap(n), 5, 0.01)}": gap(n) < 0.01,
         "A survey 10% smaller would not do": gap(round(0.9 * n)) >= 0.01,
     }
 

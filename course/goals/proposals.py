@@ -31,6 +31,7 @@ def chain_with(scale: float) -> tuple[Array, float, float]:
 
 def _is_tuned(scale: float) -> dict[str, bool]:
     _, rate, ess = chain_with(scale)
+    rate = round(rate, 3)  # judged as it is shown
     return {
         f"The effective sample size is at least 250 (now {math.floor(ess)})": ess >= 250,
         f"Not too bold: at least 25% of proposals are accepted (now {rate:.1%})": rate >= 0.25,

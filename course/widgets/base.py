@@ -1,12 +1,9 @@
-"""The base of every widget: controls over one matplotlib figure that is drawn only once.
+"""The base of every widget: controls over one matplotlib figure, with a caption.
 
-A move restores the saved background, draws the few artists that change, and sends the pixels to
-an Image widget. Numbers go in the caption, because matplotlib is slow at text.
+Numbers go in the caption, because matplotlib is slow at text.
 """
 
 import html
-import io
-import math
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -14,15 +11,21 @@ from typing import Any
 import ipywidgets
 import matplotlib as mpl
 from matplotlib.artist import Artist
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
-from PIL import Image
 
 from course.goal import Goal, checklist
 from course.grid_edges import GridWarning
 from course.plots.style import STYLE
+from course.widgets.controls import as_shown, choice, log_slider, row, slider
+from course.widgets.picture import Picture
 
-LABEL = {"description_width": "9em"}
+__all__ = ["Explorer", "choice", "log_slider", "panels", "slider"]
+
+ANSWER_LINE = (
+    '<input readonly aria-label="Line for the answer cell" value="{}" onfocus="this.select()" '
+    'style="font-family:monospace;width:100%;box-sizing:border-box;color:inherit;background:none;'
+    'border:1px solid #8A8A8A;padding:.3em">'
+)
 
 
 def panels(columns: int = 1, height: float = 2.8, **options: Any) -> tuple[Figure, Any]:
@@ -32,34 +35,12 @@ def panels(columns: int = 1, height: float = 2.8, **options: Any) -> tuple[Figur
         return figure, figure.subplots(ncols=columns, **options)
 
 
-def slider(label: str, value: float, low: float, high: float, step: float) -> Any:
-    """A linear slider. Whole-number arguments give whole-number values."""
-    whole = all(isinstance(number, int) for number in (value, low, high, step))
-    decimals = max(0, -math.floor(math.log10(step))) + (step not in (1, 0.1, 0.01) and not whole)
-    kind = ipywidgets.IntSlider if whole else ipywidgets.FloatSlider
-    return kind(
-        value, min=low, max=high, step=step, description=label, readout_format=f".{decimals}f"
-    )
-
-
-def log_slider(label: str, value: float, low: float, high: float) -> Any:
-    """A slider for a positive number that spans orders of magnitude."""
-    ends = {"min": round(math.log10(low), 2), "max": round(math.log10(high), 2)}
-    return ipywidgets.FloatLogSlider(
-        value, **ends, step=0.01, description=label, readout_format=".3g"
-    )
-
-
-def choice(label: str, *options: str) -> Any:
-    return ipywidgets.Dropdown(options=options, description=label)
-
-
 class Explorer(ipywidgets.VBox):  # type: ignore[misc]
     """Calls `update` with the controls' values, by name, whenever one moves.
 
     `update` changes the `moving` artists and returns a caption. With a `goal`, the widget shows
-    which conditions are met and the line to paste. With `refits`, it waits for the slider to be
-    let go. `visible` takes the values and names the controls that apply to them.
+    which conditions are met and the line for the answer cell. With `refits`, it waits for the
+    slider to be let go. `visible` takes the values and names the controls that apply to them.
     """
 
     def __init__(
@@ -73,35 +54,38 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         refits: bool = False,
         visible: Callable[..., Sequence[str]] | None = None,
     ) -> None:
-        self.figure, self.moving, self.update, self.controls = figure, moving, update, controls
+        self.figure, self.update, self.controls = figure, update, controls
         self.goal, self.refits, self.visible = goal, refits, visible
         self.start = {name: control.value for name, control in controls.items()}
         self.paused = False
 
-        self.canvas: Any = FigureCanvasAgg(figure)
-        for artist in moving:
-            artist.set_animated(True)
-        self.canvas.draw()
-        self.background = self.canvas.copy_from_bbox(figure.bbox)
-
-        self.picture = ipywidgets.Image(
-            format="png", layout={"width": "680px", "max_width": "100%"}
-        )
-        self.caption = ipywidgets.HTML()
-        reset = ipywidgets.Button(description="Reset", layout={"width": "6em"})
-        reset.on_click(lambda _: self.move(**self.start))
+        self.drawing = Picture(figure, moving)
+        size = {"width": "680px", "max_width": "100%"}
+        self.picture = ipywidgets.Image(format="png", layout=size).add_class("course-result")
+        self.caption = ipywidgets.HTML().add_class("course-result")
+        self.complaint = ipywidgets.Label()
+        self.rows = {name: row(control, self._complain) for name, control in controls.items()}
         for control in controls.values():
-            control.style, control.layout.width = LABEL, "36em"
             if control.has_trait("continuous_update"):
                 control.continuous_update = not refits
             control.observe(lambda _: self.redraw(), "value")
-        super().__init__([*controls.values(), reset, self.picture, self.caption])
+
+        reset = ipywidgets.Button(description="Reset", layout={"width": "6em"})
+        reset.on_click(lambda _: self.move(**self.start))
+        buttons = [reset]
+        if goal:  # the JupyterLab extension shows the button, and acts on its message
+            use = ipywidgets.Button(description="Use these values", layout={"display": "none"})
+            use.on_click(lambda _: self.send({"answer": goal.answer, "line": self._line(goal)}))
+            buttons.insert(0, use.add_class("course-use"))
+        bar = ipywidgets.HBox([*buttons, self.complaint])
+        super().__init__([*self.rows.values(), bar, self.picture, self.caption])
+        self.add_class("course-explorer")
         self.redraw()
 
     @property
     def values(self) -> dict[str, Any]:
-        """The values as the controls show them, so that a pasted answer is the one on screen."""
-        return {name: _as_shown(control) for name, control in self.controls.items()}
+        """The values as the controls show them, so that an answer is the one on screen."""
+        return {name: as_shown(control, control.value) for name, control in self.controls.items()}
 
     def move(self, **values: Any) -> None:
         """Set several controls and redraw once."""
@@ -117,47 +101,40 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         if self.paused:
             return
         values = self.values
+        self._complain("")
         if self.visible:
-            for name, control in self.controls.items():
-                control.layout.display = None if name in self.visible(**values) else "none"
+            for name, shown in self.rows.items():
+                shown.layout.display = None if name in self.visible(**values) else "none"
         try:
             with warnings.catch_warnings(action="ignore", category=GridWarning):
-                caption = html.escape(self.update(**values)) + self._challenge(values)
+                words, challenge = self.update(**values), self._challenge()
         except ValueError as error:
             caption = f"<b>No picture for these values.</b> {html.escape(str(error))}"
+            self.picture.layout.display = "none"
         else:
-            self.picture.value = self._blit()
+            self.picture.value, self.picture.layout.display = self.drawing.draw(), None
+            cut = (f"\nThe {label} rises beyond the plot." for label in self.drawing.cut_off())
+            caption = html.escape(words + "".join(cut)) + challenge
         self.caption.value = f'<div style="white-space:pre-line;line-height:1.6">{caption}</div>'
 
-    def _blit(self) -> bytes:
-        self.canvas.restore_region(self.background)
-        for artist in self.moving:
-            self.figure.draw_artist(artist)
-        png = io.BytesIO()
-        pixels = Image.frombuffer("RGBA", self.canvas.get_width_height(), self.canvas.buffer_rgba())
-        pixels.convert("RGB").save(png, "png", compress_level=1)
-        return png.getvalue()
+    def _complain(self, words: str) -> None:
+        self.complaint.value = words
 
-    def _challenge(self, values: dict[str, Any]) -> str:
+    def _chosen(self, goal: Goal) -> dict[str, Any]:
+        return {name: self.values[name] for name in goal.parameters}
+
+    def _line(self, goal: Goal) -> str:
+        return f"{goal.answer} = {self._chosen(goal)}".replace("'", '"')
+
+    def _challenge(self) -> str:
         if not self.goal:
             return ""
-        chosen = {name: values[name] for name in self.goal.parameters}
-        conditions = self.goal.conditions(**chosen)
+        conditions = self.goal.conditions(**self._chosen(self.goal))
         state = "Target met" if all(conditions.values()) else "Target not met yet"
-        line = f"{self.goal.answer} = {chosen}".replace("'", '"')
-        return (
-            f"\n<b>{state}</b>\n{html.escape(checklist(conditions))}\n"
-            f'Paste into the answer cell: <code style="user-select:all">{html.escape(line)}</code>'
-        )
+        line = ANSWER_LINE.format(html.escape(self._line(self.goal)))
+        return f"\n<b>{state}</b>\n{html.escape(checklist(conditions))}\n{line}"
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The live widget, and a still picture for viewers without a kernel."""
         still = {"image/png": bytes(self.picture.value), "text/plain": "Run this cell for sliders."}
         return dict(super()._repr_mimebundle_(**options)) | still
-
-
-def _as_shown(control: Any) -> Any:
-    if isinstance(control, ipywidgets.FloatLogSlider):
-        value = float(f"{control.value:.3g}")
-        return value if value % 1 else int(value)
-    return round(control.value, 6) if isinstance(control.value, float) else control.value

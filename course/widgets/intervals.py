@@ -20,14 +20,16 @@ def differ() -> Explorer:
     figure, ax = panels(height=3)
     (prior,) = ax.plot(THETA, THETA, **LINES["prior"])
     (posterior,) = ax.plot(THETA, THETA, **LINES["posterior"])
+    under = {"transform": ax.get_xaxis_transform()}  # wherever the y axis ends
     bars = [
-        ax.plot([0, 1], [row, row], color=COLORS[role], marker=marker, label=kind)[0]
+        ax.plot([0, 1], [row, row], color=COLORS[role], marker=marker, label=kind, **under)[0]
         for kind, row, role, marker in zip(
-            KINDS, (-0.7, -1.4), ("exact", "observed"), "os", strict=True
+            KINDS, (0.12, 0.055), ("exact", "observed"), "os", strict=True
         )
     ]
     ax.axhline(0, color=COLORS["data"], linewidth=0.8)
-    ax.set(xlim=(-0.01, 1), ylim=(-2, 9), yticks=range(0, 9, 2))
+    ax.set(xlim=(-0.01, 1), ylim=(-2, 9))
+    ax.yaxis.set_major_formatter(lambda y, _: f"{y:g}" if y >= 0 else "")
     ax.set(xlabel="θ, the share of left-handers", ylabel="density")
     ax.legend(loc="upper right")
 

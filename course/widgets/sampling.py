@@ -28,5 +28,4 @@ def two_digits() -> Explorer:
         return f"{inside} of these {RUNS} runs of {size:,} draws are in the band"
 
     controls = {"draws": log_slider("draws in a run", 1000, 100, 1_000_000)}
-    controls["draws"].readout_format = ",.3r"
     return Explorer(figure, [dots], update, controls, goal=TWO_DIGITS)
