@@ -50,7 +50,10 @@ def lab(
     context: typer.Context,
     folder: Annotated[str, typer.Argument(metavar="[DIR]")] = "my-course",
     copy_only: Annotated[
-        bool, typer.Option("--copy-only", help="Only copy the lessons, as on a JupyterHub.")
+        bool, typer.Option("--copy-only", help="Only copy the lessons, as for another editor.")
+    ] = False,
+    update: Annotated[
+        bool, typer.Option("--update", help="Only move your answers into corrected lessons.")
     ] = False,
 ) -> None:
     """Open the course in JupyterLab. Other options go to JupyterLab."""
@@ -59,7 +62,7 @@ def lab(
     options = context.args
     if folder.startswith("-"):
         folder, options = "my-course", [folder, *options]
-    launch.lab(Path(folder), options, copy_only)
+    launch.lab(Path(folder), options, copy_only, update)
 
 
 @app.command()

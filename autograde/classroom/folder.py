@@ -21,7 +21,7 @@ from nbgrader.api import Gradebook
 from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy.exc import DBAPIError
-from traitlets import Integer, TraitError, Unicode
+from traitlets import Integer, List, TraitError, Unicode
 from traitlets.config import Config, Configurable
 from tzlocal import get_localzone_name
 
@@ -41,6 +41,7 @@ class BayesCourse(Configurable):
         config=True
     )
     memory_mb = Integer(2048, min=1, help="Memory for one submission.").tag(config=True)
+    order = List(Unicode(), help="Assignments, as students are to see them.").tag(config=True)
 
 
 def zone(name: str) -> ZoneInfo:
