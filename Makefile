@@ -1,12 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: lab test test-hub test-stan-mistakes lessons benchmark
+.PHONY: lab extension test test-extension test-hub test-stan-mistakes lessons benchmark
 
 lab: .venv/installed
 	$(BIN)/bayes-course lab $(ARGS)
 
-test: .venv/installed-dev
+test: .venv/installed-dev test-extension
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -14,6 +14,17 @@ test: .venv/installed-dev
 	set -e; for file in solutions/*/exercises.py starter/exercises.py; do $(BIN)/mypy --no-error-summary $$file; done
 	$(BIN)/lint-imports
 	$(BIN)/pytest -n auto --dist loadgroup
+
+# Build lab/bundle/, which is committed so that installing needs no Node.
+extension: .venv/installed-dev lab/node_modules/.package-lock.json
+	cd lab && PATH="$(CURDIR)/$(BIN):$$PATH" npm run --silent build
+
+# Lint and type-check the TypeScript, and fail if building it changes the bundle.
+test-extension: .venv/installed-dev lab/node_modules/.package-lock.json
+	cd lab && npm run --silent lint
+	rm -rf .venv/bundle && cp -R lab/bundle .venv/bundle
+	$(MAKE) extension
+	@diff -rq .venv/bundle lab/bundle || { echo "lab/bundle was out of date. Commit it."; exit 1; }
 
 # Starts a real JupyterHub, and makes and removes three Unix accounts, so it needs root.
 test-hub: .venv/installed-dev
@@ -34,10 +45,14 @@ benchmark: .venv/installed-dev
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/installed: pyproject.toml | $(BIN)/python
+lab/node_modules/.package-lock.json: lab/package-lock.json
+	cd lab && npm ci --ignore-scripts
+
+# Even an editable install copies the bundle.
+.venv/installed: pyproject.toml lab/bundle/package.json | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-.venv/installed-dev: pyproject.toml | $(BIN)/python
+.venv/installed-dev: pyproject.toml lab/bundle/package.json | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
 	touch $@ .venv/installed

@@ -34,14 +34,17 @@ def of(assignment: str) -> Declared:
 
 
 def home_of(name: str, own: list[str]) -> str:
-    """The shipped assignment that has this exercise. `own` are other ids to suggest."""
+    """The shipped assignment that has this exercise. `own` are the ids of the one at hand."""
     for assignment, names in assignments().items():
         if name in names:
             return assignment
     known = [*own, *(known for names in assignments().values() for known in names)]
     advice = f"One of your instructor's own needs their {declarations.FILE} beside the notebook."
-    if guess := difflib.get_close_matches(name, known, n=1):
-        advice = f"Did you mean {guess[0]}?"
+    guesses = difflib.get_close_matches(name, own) or [one for one in own if name in one]
+    if guesses := guesses or difflib.get_close_matches(name, known):
+        advice = f"Did you mean {guesses[0]}?"
+    if own:
+        advice += f" This assignment has: {', '.join(own)}."
     raise UnknownExercise(f"There is no exercise called {name!r}. {advice}")
 
 
@@ -49,4 +52,6 @@ def locate(name: str, folder: Path) -> Declared:
     """The declarations that hold this exercise, for a notebook in this folder."""
     text = declarations.source_in(folder)
     own = declarations.load(text, folder) if text else Declared({}, False, {})
-    return own if name in own.exercises else of(home_of(name, list(own.exercises)))
+    if name in own.exercises:
+        return own
+    return of(home_of(name, list(own.exercises) or assignments().get(folder.name, [])))

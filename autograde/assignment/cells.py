@@ -1,5 +1,6 @@
 """A notebook's cells, read from a file that may be damaged."""
 
+import hashlib
 import json
 import re
 from dataclasses import dataclass, field
@@ -8,6 +9,12 @@ from typing import Any
 MAX_NOTEBOOK_BYTES = 50_000_000
 MAX_CELLS = 5000
 CHECK_LINE = re.compile(r"^%check[ \t]+(\w+).*$", re.MULTILINE)
+STAN_LINE = re.compile(r"\A((?:[ \t]*(?:(?:#|//).*)?\n)*)[ \t]*(%%stan\b.*\n?)")
+
+
+def stan_line_first(source: str) -> str:
+    """A cell magic has to come first, so comments above `%%stan` become blank lines below it."""
+    return STAN_LINE.sub(lambda found: found[2] + "\n" * found[1].count("\n"), source)
 
 
 def is_notebook(file: str) -> bool:
@@ -55,6 +62,15 @@ class Cell:
         return not self.is_answer and (self.is_scored or bool(self.nbgrader.get("locked")))
 
     @property
+    def is_blank(self) -> bool:
+        """Of an answer: it is empty, or still has the checksum that nbgrader gave its stub."""
+        is_graded = bool(self.nbgrader.get("grade"))
+        facts = [self.source, self.kind, is_graded, self.is_answer, self.is_locked, self.name]
+        text = "".join(map(str, [*facts, self.points] if is_graded else facts))
+        checksum = hashlib.md5(text.encode(), usedforsecurity=False).hexdigest()
+        return checksum == self.nbgrader.get("checksum") or not self.source.strip()
+
+    @property
     def hides_tests(self) -> bool:
         return "HIDDEN TESTS" in self.full_source or len(self.full_source) > len(self.source)
 
@@ -79,6 +95,10 @@ def read_cells(content: bytes) -> list[Cell]:
         raise Unreadable("is JSON, but not a notebook")
     if len(cells) > MAX_CELLS:
         raise Unreadable(f"has more than the limit of {MAX_CELLS:,} cells")
+    return cells_from(cells)
+
+
+def cells_from(cells: list[Any]) -> list[Cell]:
     return [_cell(cell) for cell in cells if isinstance(cell, dict)]
 
 

@@ -8,7 +8,7 @@ import symtable
 import warnings
 from dataclasses import dataclass
 
-from autograde.assignment.cells import CHECK_LINE, Cell
+from autograde.assignment.cells import CHECK_LINE, Cell, stan_line_first
 
 MAX_SOURCE = 200_000
 
@@ -23,7 +23,8 @@ class Names:
 
 def as_python(source: str) -> str:
     """The cell with its magics turned into Python that binds and reads the same names."""
-    if stan := re.match(r"\s*%%stan[ \t]+(\w+)", source):
+    source = stan_line_first(source)
+    if stan := re.match(r"%%stan[ \t]+(\w+)", source):
         return f"{stan[1]} = {source[stan.end() :]!r}"
     source = CHECK_LINE.sub(r"\1", source)
     source = re.sub(r"^([ \t]*)%time[ \t]+", r"\1", source, flags=re.MULTILINE)

@@ -46,7 +46,7 @@ def set_up(place: Path, exchange: Path) -> list[str]:
     _set_line(owner, config, f"c.Exchange.root = {str(exchange)!r}")
     _set_line(owner, home / ".jupyter/nbgrader_config.py", f"load_subconfig({str(config)!r})")
     return [
-        f"Students hand in through {exchange}, and get the lessons when their server next starts.",
+        f"Students hand in through {exchange}, and get what is released there.",
         f"{owner.pw_name} has Formgrader for {place.name} after a restart of their server.",
         "Release again anything that was released before this.",
     ]

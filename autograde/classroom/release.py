@@ -38,6 +38,8 @@ def release(
     """
     if name not in folder.assignments("source"):
         raise folder.no_such(name)
+    for listed in set(folder.settings.order) - set(folder.assignments("source")):
+        raise Refusal(f"In c.BayesCourse.order: {folder.no_such(listed)}")
     deadline = deadlines.parse(due, folder.timezone) if due else None
     with folder.locked(), folder.gradebook() as book:
         last, known = snapshots.catch_up(folder, book, name), questions.find(book, name)
@@ -65,6 +67,7 @@ def release(
             with contextlib.suppress(Refusal, OSError):
                 _install(folder, last, to_exchange) if last else _remove(folder, name)
             raise
+        exchange.publish_schedule(folder, book)
 
     files = ", ".join(sorted(new.handout))
     how = " without self-checks" if withheld else ""
@@ -87,6 +90,8 @@ def announce(folder: ClassFolder, name: str) -> list[str]:
     """Put the last release on the exchange."""
     with snapshots.opened(folder, name) as ledger:
         exchange.publish(folder, ledger.release)
+    with folder.gradebook() as book:
+        exchange.publish_schedule(folder, book)
     return [f"Students can fetch {name} from the exchange."]
 
 

@@ -26,6 +26,9 @@ c.CourseDirectory.course_id = {course_id!r}
 c.Exchange.root = str(here / {exchange!r})
 c.BayesCourse.timezone = {timezone!r}
 
+# Students see assignments in the order of their first release, after any that are listed here.
+c.BayesCourse.order = []
+
 # Late work loses this share of its score for each day or part of one, once the grace is over.
 c.DailyPenalty.percent_per_day = 0
 c.DailyPenalty.grace_minutes = 15

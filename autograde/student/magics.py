@@ -12,12 +12,16 @@ from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
 from IPython.display import display
 
 from autograde.assignment import catalog
+from autograde.assignment.cells import stan_line_first
 from autograde.assignment.declarations import Declared
+from autograde.assignment.names import names
 from autograde.checker import Choice, Exercise, withheld
 from autograde.checker.stan.programs import program_in
-from autograde.student.cards import card, verdict_card
+from autograde.checker.verdict import Verdict
+from autograde.student import overview
+from autograde.student.cards import card, progress_card, verdict_card
 from autograde.student.checking import Checks
-from autograde.student.progress import Progress
+from autograde.student.progress import Progress, course_folder
 
 
 class CheckFailed(Exception):
@@ -31,9 +35,17 @@ def words(line: str) -> list[str]:
     return line.partition("#")[0].split()
 
 
+def _with_stan_line_first(lines: list[str]) -> list[str]:
+    return stan_line_first("".join(lines)).splitlines(keepends=True)
+
+
 @magics_class
 class StanMagics(Magics):
     shell: InteractiveShell
+
+    def __init__(self, shell: InteractiveShell) -> None:
+        super().__init__(shell)
+        shell.input_transformers_cleanup.insert(0, _with_stan_line_first)
 
     @cell_magic
     def stan(self, line: str, cell: str) -> None:
@@ -69,13 +81,33 @@ class CourseMagics(Magics):
     def _is_withheld(self, line: str) -> bool:
         return " ".join(words(line)) in withheld.outlines(self.folder)
 
+    def _hints(self, exercise: Exercise) -> list[str]:
+        return list(filter(None, [*exercise.hints, self.checks.edits.get(exercise.id)]))
+
+    def _helps(self, declared: Declared, exercise: Exercise, verdict: Verdict) -> dict[str, Any]:
+        """What unfolds in the card."""
+        helps: dict[str, Any] = {}
+        if verdict.state in ("failed", "unattempted"):
+            helps["hints"] = self._hints(exercise)
+        if declared.is_lesson and verdict.state != "unjudged":
+            words = "" if verdict.passed else exercise.explanation
+            helps["solution"] = words, _worked_answer(declared, exercise)
+        return helps
+
+    def _cell_that_defined(self, name: str) -> str:
+        history = self.shell.history_manager
+        assert history
+        cells = reversed(list(enumerate(history.input_hist_raw)))
+        ran = (source for count, source in cells if count not in history.exceptions)
+        return next((source for source in ran if name in names(source).defines), "")
+
     @line_magic
     def check(self, line: str) -> None:
         """%check NAME: judge your answer, and say what is wrong with it."""
         execution = os.environ.get("NBGRADER_EXECUTION")
         grading = execution == "autograde"
         name, *options = words(line) or [""]
-        footer = ""
+        helps = {}
         if options == [withheld.FLAG]:
             verdict = self.checks.look_over(name, withheld.outlines(self.folder).get(name, {}))
         else:
@@ -83,11 +115,11 @@ class CourseMagics(Magics):
             if isinstance(exercise, Choice) and not declared.is_lesson and not grading:
                 exercise = exercise.concealed()
             verdict = self.checks.judge(declared, exercise)
-            if verdict.state == "failed" and (exercise.hints or verdict.edit):
-                footer = f"Stuck? Run `%hint {name}` in a new cell."
-        _show(verdict_card(name, verdict, footer))
+            helps = {} if execution else self._helps(declared, exercise, verdict)
+        marks = {"bayes-course": {"exercise": name, "line": verdict.line}}  # for JupyterLab
+        display(verdict_card(name, verdict, **helps), raw=True, metadata=marks)
         if not execution:
-            self.tracker.record(name, verdict)
+            self.tracker.record(name, verdict, self._cell_that_defined(name))
         elif not verdict.passed and (grading or verdict.state != "recorded"):
             raise CheckFailed(verdict.message)
 
@@ -98,7 +130,7 @@ class CourseMagics(Magics):
             _show(card("No hints", line, ["Your instructor has turned hints off for this test."]))
             return
         declared, exercise = self._locate(line)
-        every = list(filter(None, [*exercise.hints, self.checks.edits.get(exercise.id)]))
+        every = self._hints(exercise)
         if not every:
             _show(card("No hints", exercise.id, ["This exercise has none."]))
             return
@@ -118,7 +150,7 @@ class CourseMagics(Magics):
         if not self._is_withheld(line):
             declared, exercise = self._locate(line)
             if declared.is_lesson:
-                code = {"Answer": textwrap.dedent(declared.answer_cells[exercise.id]).rstrip()}
+                code = {"Answer": _worked_answer(declared, exercise)}
                 _show(card("Solution", exercise.id, [exercise.explanation], details=code))
                 return
         _show(card("No solution", line, ["This is marked work, so its solution is not shown."]))
@@ -126,7 +158,12 @@ class CourseMagics(Magics):
     @line_magic
     def progress(self, line: str) -> None:
         """%progress: how far you are in each lesson."""
-        _show(self.tracker.card())
+        course = course_folder(self.folder) or self.folder.parent
+        _show(progress_card(overview.rows(course), self.folder))
+
+
+def _worked_answer(declared: Declared, exercise: Exercise) -> str:
+    return textwrap.dedent(declared.answer_cells.get(exercise.id, "")).rstrip()
 
 
 def _show(bundle: dict[str, Any]) -> None:

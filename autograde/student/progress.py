@@ -1,66 +1,68 @@
-"""Which exercises a student has tried and passed.
+"""The last verdict on each of a student's exercises, and which answer it was given for.
 
-Each fact is an empty file, `.progress/<exercise>.<fact>` in the course folder. Files are only
-ever added, so two kernels at once cannot undo each other, and there is nothing to corrupt.
+Each is a small file, `.progress/<assignment>/<exercise>.json` in the course folder. It is replaced
+whole, so two kernels at once cannot undo each other.
 """
 
 import contextlib
-import os
+import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from platformdirs import user_data_path
 
-from autograde.assignment import catalog
+from autograde.assignment.digests import digest
 from autograde.checker.verdict import Verdict
-from autograde.student.workspace import PROGRESS
-from autograde.templates import render
+from autograde.student.files import write
+
+PROGRESS = ".progress"
+COPYING_SECONDS = 2  # files that were copied together get times this close
 
 
 @dataclass(frozen=True)
-class Row:
-    assignment: str
-    link: str
-    done: int
-    total: int
+class Checked:
     state: str
+    answer: str = ""  # the digest of the cell that defined it, if that is known
+    time: float = 0
+
+
+def answer_digest(source: str) -> str:
+    return digest(source.strip())
+
+
+def course_folder(place: Path) -> Path | None:
+    """The one that this folder is, or is in."""
+    return next((up for up in (place, *place.parents) if (up / PROGRESS).is_dir()), None)
+
+
+def outside_any_course() -> Path:
+    return user_data_path("bayes-course") / PROGRESS
 
 
 class Progress:
     def __init__(self, notebook_folder: Path) -> None:
-        self.here = notebook_folder
-        around = (self.here, *self.here.parents)
-        root = next((folder for folder in around if (folder / PROGRESS).is_dir()), None)
-        self.root = root or self.here.parent
-        self.folder = (root or user_data_path("bayes-course")) / PROGRESS
+        root = course_folder(notebook_folder)
+        self.folder = root / PROGRESS if root else outside_any_course()
+        self.assignment = self.folder / notebook_folder.name
 
-    def record(self, name: str, verdict: Verdict) -> None:
-        if verdict.state != "unattempted":
-            fact = "done" if verdict.state in ("passed", "recorded") else "tried"
+    def record(self, name: str, verdict: Verdict, source: str) -> None:
+        """A check that found no answer in the kernel, or was cut short, changes nothing."""
+        if verdict.state not in ("unattempted", "unjudged"):
+            facts = {"state": verdict.state, "answer": source and answer_digest(source)}
             with contextlib.suppress(OSError):  # a read-only folder must not cost the verdict
-                self.folder.mkdir(parents=True, exist_ok=True)
-                (self.folder / f"{name}.{fact}").touch()
+                write(self.assignment / f"{name}.json", json.dumps(facts).encode())
 
-    def rows(self) -> list[Row]:
-        facts = {path.name for path in self.folder.glob("*.*")}
-        rows = []
-        for assignment, names in catalog.assignments().items():
-            left = [name for name in names if f"{name}.done" not in facts]
-            started = len(left) < len(names) or any(f"{name}.tried" in facts for name in names)
-            state = "✓ done" if not left else f"next: {left[0]}" if started else "not started"
-            notebook = self.root / assignment / f"{assignment}.ipynb"
-            link = (
-                Path(os.path.relpath(notebook, self.here)).as_posix() if notebook.exists() else ""
-            )
-            rows.append(Row(assignment, link, len(names) - len(left), len(names), state))
-        return rows
+    def last(self, name: str) -> Checked | None:
+        file = self.assignment / f"{name}.json"
+        try:
+            return Checked(**json.loads(file.read_bytes()), time=file.stat().st_mtime)
+        except (OSError, ValueError, TypeError):
+            return self._in_format_1(name)
 
-    def card(self) -> dict[str, Any]:
-        rows = self.rows()
-        done, total = sum(row.done for row in rows), sum(row.total for row in rows)
-        lines = [f"{row.assignment:<26}{row.done:>3} of {row.total:<3} {row.state}" for row in rows]
-        return {
-            "text/html": render("progress.html", rows=rows, done=done, total=total),
-            "text/plain": "\n".join([*lines, f"{done} of {total} exercises done"]),
-        }
+    def _in_format_1(self, name: str) -> Checked | None:
+        """Each check touched an empty file, `<exercise>.done` or `<exercise>.tried`."""
+        files = (self.folder / f"{name}.{fact}" for fact in ("done", "tried"))
+        done, tried = (file.stat().st_mtime if file.exists() else 0 for file in files)
+        if tried > done + COPYING_SECONDS:
+            return Checked("failed", time=tried)
+        return Checked("passed", time=done) if done else None

@@ -10,6 +10,7 @@ from tornado import web
 
 from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder
+from autograde.classroom.intake import exchange
 from autograde.classroom.marks import deadlines
 from autograde.errors import Refusal
 
@@ -85,7 +86,15 @@ def _with_the_class_zone(handler: Any) -> Row:
     return body
 
 
+def _put_and_tell_students(
+    handler: Any, assignment_id: str, put: Any = apihandlers.AssignmentHandler.put
+) -> None:
+    put(handler, assignment_id)
+    exchange.publish_schedule(handler.api.folder, handler.gradebook)
+
+
 def install() -> None:
-    """Formgrader has no setting for either of these."""
+    """Formgrader has no setting for any of these."""
     base.NbGraderAPI = API
     apihandlers.AssignmentHandler.get_json_body = _with_the_class_zone
+    apihandlers.AssignmentHandler.put = _put_and_tell_students

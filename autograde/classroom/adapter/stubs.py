@@ -6,6 +6,7 @@ import re
 from nbformat import NotebookNode
 from nbgrader.preprocessors import ClearSolutions
 
+from autograde.assignment.cells import STAN_LINE
 from autograde.checker.stan.programs import STUB
 
 
@@ -17,8 +18,8 @@ class RunnableStubs(ClearSolutions):  # type: ignore[misc]
             return bool(super()._replace_solution_region(cell, language))
         begin, end = map(re.escape, (self.begin_solution_delimeter, self.end_solution_delimeter))
         region = re.compile(rf"^([ \t]*)\S.*{begin}.*\n((?:.*\n)*?).*{end}.*$", re.MULTILINE)
-        before = cell.source
-        cell.source = region.sub(lambda match: _stub(match, before.startswith("%%stan")), before)
+        before, is_stan = cell.source, bool(STAN_LINE.match(cell.source))
+        cell.source = region.sub(lambda match: _stub(match, is_stan), before)
         return bool(super()._replace_solution_region(cell, language) or cell.source != before)
 
 

@@ -1,10 +1,13 @@
 """nbgrader's exchange: putting work and feedback on it, and finding what was submitted."""
 
 import copy
+import json
 import logging
 import os
+from datetime import UTC
 from pathlib import Path
 
+from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeError
 from nbgrader.exchange.default import ExchangeReleaseAssignment
@@ -13,7 +16,7 @@ from nbgrader.utils import notebook_hash, parse_utc
 from autograde.assignment.declarations import unpack
 from autograde.assignment.snapshot import Release
 from autograde.classroom.folder import ClassFolder, write
-from autograde.classroom.intake import downloads
+from autograde.classroom.intake import downloads, schedule
 from autograde.classroom.intake.lms import Attempt, Reading, unfit_id
 from autograde.errors import Refusal
 from autograde.grading.job import MAX_SUBMISSION_BYTES
@@ -33,6 +36,20 @@ def publish(folder: ClassFolder, release: Release) -> None:
             ExchangeReleaseAssignment(coursedir, config=config, log=QUIET, force=True).start()
         except ExchangeError as error:
             raise Refusal(f"The exchange refused: {error}") from None
+
+
+def publish_schedule(folder: ClassFolder, book: Gradebook) -> None:
+    """What `c.BayesCourse.order` names comes first, and the rest as it was first released."""
+    if not folder.exchange or not (folder.exchange / "outbound").is_dir():
+        return
+    released = [path.name for path in folder.exchange.glob("outbound/*/")]
+    first = [name for name in folder.settings.order if name in released]
+    listed = dict.fromkeys([*first, *schedule.read(folder.exchange, released)], "")
+    for one in book.assignments:
+        if one.name in listed and one.duedate:
+            due = one.duedate.replace(tzinfo=UTC)
+            listed[one.name] = due.astimezone(folder.timezone).isoformat()
+    write(folder.exchange / schedule.FILE, json.dumps(listed, indent=1), mode=0o644)
 
 
 def has(folder: ClassFolder, name: str) -> bool:

@@ -1,0 +1,43 @@
+"""The Jupyter server extension behind the course panel. The installed package turns it on."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+from autograde.classroom.adapter.enrolment import enrolment
+from autograde.classroom.adapter.server import teaches
+from autograde.errors import Refusal
+from autograde.student import handlers, progress, workspace
+from autograde.student.panel import Panel
+from autograde.student.progress import PROGRESS
+
+
+def _load_jupyter_server_extension(server: Any) -> None:
+    """Too early: nbgrader's extensions and the hub's load after this one."""
+
+
+async def _start_jupyter_server_extension(server: Any) -> None:
+    root = Path(server.root_dir)
+    panel = Panel(root, None)
+    handlers.add_to(server.web_app, panel)
+    if teaches(server):
+        return
+    try:
+        if "JUPYTERHUB_USER" in os.environ and enrolment(root):
+            _make_course_folder(root)
+        places = (root, root / workspace.FOLDER)
+        if folder := next((place for place in places if (place / PROGRESS).is_dir()), None):
+            panel.exchange, panel.folder = enrolment(folder), folder
+            panel.refresh()
+    except (Refusal, OSError) as error:
+        panel.problem = str(error)
+
+
+def _make_course_folder(home: Path) -> None:
+    """On a hub it is the home itself, where nbgrader fetches to. Earlier progress comes along."""
+    if not (home / PROGRESS).exists():
+        (home / PROGRESS).mkdir()
+        for earlier in (home / workspace.FOLDER / PROGRESS, progress.outside_any_course()):
+            if earlier.is_dir():
+                shutil.copytree(earlier, home / PROGRESS, dirs_exist_ok=True)

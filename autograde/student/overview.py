@@ -1,0 +1,60 @@
+"""How far a student is in the whole course, for the panel and for `%progress`."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograde.assignment.cells import Cell
+from autograde.student import outline, workspace
+from autograde.student.outline import Question
+from autograde.student.workspace import Handout
+
+
+@dataclass(frozen=True)
+class Row:
+    """One notebook."""
+
+    handout: Handout
+    notebook: Path
+    title: str
+    cells: list[Cell]
+    questions: list[Question]
+
+    @property
+    def left(self) -> list[Question]:
+        return [question for question in self.questions if not question.is_done]
+
+    @property
+    def done(self) -> int:
+        return len(self.questions) - len(self.left)
+
+    @property
+    def is_started(self) -> bool:
+        return any(question.state != "blank" for question in self.questions)
+
+
+def rows(folder: Path, on_screen: Mapping[Path, list[Cell]] | None = None) -> list[Row]:
+    """`on_screen` holds the cells of notebooks that are open, saved or not."""
+    found = []
+    for handout in workspace.contents(folder):
+        for file in handout.notebooks:
+            notebook = folder / handout.place / file
+            cells, saved = outline.as_saved(notebook)
+            if on_screen and notebook in on_screen:
+                cells, saved = on_screen[notebook], math.inf
+            cells = cells or outline.as_saved(Path(handout.source, file))[0]
+            questions = outline.questions(cells, notebook.parent, saved)
+            title = outline.title(cells) or notebook.stem
+            found.append(Row(handout, notebook, title, cells, questions))
+    return found
+
+
+def next_up(course: list[Row]) -> tuple[Row, Question] | None:
+    """The first thing left, from the last check onwards, and then from the beginning."""
+    every = [(row, question) for row in course for question in row.questions]
+    last = max(range(len(every)), key=lambda i: every[i][1].time, default=0)
+    same_notebook = [pair for pair in every[:last] if pair[0] is every[last][0]]
+    rest = [pair for pair in every[last:] if pair[0] is every[last][0]]
+    ordered = [*rest, *same_notebook, *every[last:], *every]
+    return next(((row, question) for row, question in ordered if not question.is_done), None)
