@@ -22,7 +22,7 @@ class Goal:
 
 
 def now(value: float, decimals: int, *limits: float) -> str:
-    """For a condition's sentence: "(now 0.0504)", with more decimals if it would look like a limit."""
+    """Such as "(now 0.0504)", with more decimals wherever the value would look like a limit."""
     while decimals < 15 and value not in limits and round(value, decimals) in limits:
         decimals += 1
     return f"(now {value:.{decimals}f})"

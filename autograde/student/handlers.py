@@ -50,7 +50,7 @@ class PanelHandler(APIHandler):
 
 
 class PlanHandler(APIHandler):
-    """What to run for the cell at `position`: it, or its answer and tests, and what comes before."""
+    """What to run for the cell at `position`: it or its whole exercise, and what comes before."""
 
     auth_resource = "contents"
 

@@ -24,6 +24,8 @@ def to_run(
     """
     above = [i for i in range(targets[0]) if cells[i].kind == "code" and not cells[i].is_test]
     read = {name for target in targets for name in names(cells[target].source).reads}
+    needed = _needed(cells, above, read)
+    read.update(*(names(cells[i].source).needs_later for i in needed))
     ran = {source.strip() for source in history}
 
     # A cell further down may have given one of these names to something else.
@@ -32,10 +34,10 @@ def to_run(
     stale = {name for name in read if binders.get(name) in below}
 
     chosen = []
-    for position in above if everything else _needed(cells, above, read):
+    for position in above if everything else needed:
         source = cells[position].source
         has_run = source.strip() in ran and position not in failed
-        if source.strip() and (not has_run or stale & (_changes(source) | names(source).reads)):
+        if source.strip() and (not has_run or stale & (_changes(source) | names(source).needs)):
             chosen.append(position)
             stale |= _changes(source)
     return chosen
@@ -50,7 +52,7 @@ def _needed(cells: list[Cell], above: list[int], read: set[str]) -> list[int]:
     needed: list[int] = []
     while True:
         wanted = read.union(["*"], *(names(cells[i].source).needs_later for i in needed))
-        found = []
+        found: list[int] = []
         for position in reversed(above):
             source = cells[position].source
             if _changes(source) & wanted or SETS_UP.search(source):

@@ -24,7 +24,7 @@ __all__ = ["Explorer", "choice", "log_slider", "panels", "slider"]
 ANSWER_LINE = (
     '<input readonly aria-label="Line for the answer cell" value="{}" onfocus="this.select()" '
     'style="font-family:monospace;width:100%;box-sizing:border-box;color:inherit;background:none;'
-    'border:1px solid #8A8A8A;padding:.3em">'
+    'border:1px solid #8A8A8A;padding:.3em;line-height:1.6">'
 )
 
 

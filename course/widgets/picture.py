@@ -28,7 +28,7 @@ def heights(artist: Line2D | StepPatch) -> Array:
     """Those of a curve or of bars, as far as they lie between the ends of the x axis."""
     ax = artist.axes
     if isinstance(artist, StepPatch):
-        return np.asarray(artist.get_data().values)
+        return np.asarray(artist.get_data()[0])
     if ax is None or artist.get_transform() is not ax.transData:
         return np.empty(0)
     x, y = np.asarray(artist.get_xydata()).T

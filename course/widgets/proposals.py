@@ -20,7 +20,7 @@ def tune() -> Explorer:
     right.plot(np.exp(binomial.log_prior(theta, A, B)), theta, **LINES["exact"], linewidth=1.2)
     outline = np.repeat(EDGES, 2)[1:-1]
     (bars,) = right.plot(outline, outline, color=COLORS["posterior"], linewidth=1.5, label="draws")
-    right.set(xlim=(0, 20), xlabel="density")
+    right.set(xlim=(0, 35), xlabel="density")
     right.legend(loc="upper right")
 
     def update(scale: float) -> str:

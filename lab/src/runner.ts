@@ -43,6 +43,7 @@ export class Runner {
 
   /** What it needs, then the cell, and then its tests if it is an answer. */
   run(cell: Cell): Promise<void> {
+    const { activeCell } = this.panel.content;
     return this.enqueue(cell, async (job) => {
       const { before, targets } = await this.plan(cell, false);
       const hintsOpen = targets.flatMap((one) => hints(one).filter((hint) => hint.open)).length;
@@ -58,14 +59,20 @@ export class Runner {
       for (const hint of targets.flatMap(hints).slice(0, hintsOpen)) {
         hint.open = true;
       }
-      if (this.panel.content.activeCell === cell) {
+      if (this.panel.content.activeCell === activeCell) {
         targets.at(-1)?.node.scrollIntoView({ block: "nearest" });
       }
     });
   }
 
+  /** In a notebook that has just been opened, "here" is the cell that was run last. */
   runToHere(): Promise<void> {
-    const cell = this.panel.content.activeCell;
+    const { content } = this.panel;
+    if (content.activeCellIndex === 0) {
+      const counts = content.widgets.map(executionCount);
+      void reveal(content, counts.indexOf(Math.max(...counts)));
+    }
+    const cell = content.activeCell;
     return cell
       ? this.enqueue(cell, async (job) => this.catchUp((await this.plan(cell, true)).before, job))
       : this.queue;
@@ -192,7 +199,7 @@ export class Runner {
   private async offerToPickUp(): Promise<void> {
     const isNew = !(await this.history()).length;
     const cells = this.panel.content.widgets;
-    const wasRun = cells.some((cell) => cell instanceof CodeCell && cell.model.executionCount);
+    const wasRun = cells.some(executionCount);
     if (isNew && wasRun && !this.jobs.size && cells.some((cell) => label(cell).solution)) {
       const words = "The kernel is new, so it has none of this notebook's variables yet.";
       this.banner.say(words, "Run to here", () => void this.runToHere());
@@ -206,6 +213,10 @@ export class Runner {
       void reveal(content, content.widgets.indexOf(cell));
     });
   }
+}
+
+function executionCount(cell: Cell): number {
+  return (cell instanceof CodeCell && cell.model.executionCount) || 0;
 }
 
 function hints(cell: Cell): HTMLDetailsElement[] {

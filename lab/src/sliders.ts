@@ -57,7 +57,6 @@ export function watchSliders(panel: NotebookPanel, runner: Runner): void {
       const cell = answer && isOurs ? answerNamed(content, answer) : undefined;
       if (cell && answer && line) {
         fillIn(cell, answer, line);
-        content.activeCellIndex = content.widgets.indexOf(cell);
         void runner.run(cell);
       }
     }

@@ -1,7 +1,8 @@
-"""A student fetches and submits, and an instructor grades and marks, all in the browser."""
+"""A student hands in, and an instructor grades and marks, all in the browser."""
 
 import getpass
 import json
+import re
 
 from playwright.sync_api import expect
 
@@ -21,18 +22,17 @@ display(SVG('<svg xmlns="http://www.w3.org/2000/svg" onload="{ATTACK}"/>'))
 raise ValueError('<script>{ATTACK}</script>')"""
 
 
-def test_from_the_assignment_list_to_the_export(tmp_path, chromium):
-    folder = classes.new_class(tmp_path, release=["--due", "2099-01-01"])
+def test_from_the_release_to_the_export(tmp_path, chromium):
+    folder = classes.new_class(tmp_path, release=["--due", "2099-01-01 12:00"])
     home = tmp_path / "student"
     home.mkdir()
     (home / "nbgrader_config.py").write_text(f"c.Exchange.root = {str(folder / 'exchange')!r}")
 
     with Lab(home, chromium) as student:
-        student.open("00-start-here/00-start-here.ipynb")
-        student.command("nbgrader:open-assignment-list")
-        student.page.get_by_role("button", name="Fetch", exact=True).click()
-        submit = student.page.get_by_role("button", name="Submit", exact=True)
-        expect(submit).to_be_visible()
+        student.goto("/lab")
+        expect(student.panel.locator(".course-lesson")).to_have_text(
+            [re.compile("Quiz.*Due.*Jan 1")]
+        )
         work = Work(folder).set("why", ACTIVE_TEXT).insert(2, ACTIVE_OUTPUTS)
         work.cells.append(
             {"cell_type": "raw", "metadata": {}, "source": f"<script>{ATTACK}</script>"}
@@ -40,7 +40,12 @@ def test_from_the_assignment_list_to_the_export(tmp_path, chromium):
         (fetched,) = home.glob("*/quiz/quiz.ipynb")
         assert json.loads(fetched.read_text()) == json.loads(work.blank)
         fetched.write_text(work.text())
-        submit.click()
+        student.panel.get_by_role("button", name="Hand in").click()
+        dialog = student.page.get_by_role("dialog")
+        expect(dialog).to_contain_text("Not done yet: make_grid")
+        dialog.get_by_role("button", name="Hand in").click()
+        expect(student.panel).to_contain_text("Handed in")
+        student.command("nbgrader:open-assignment-list")
         expect(student.page.locator("#submitted_assignments_list")).to_contain_text("quiz")
         assert "1 from the exchange" in command(folder, "collect", "quiz")
 
@@ -66,12 +71,20 @@ def test_from_the_assignment_list_to_the_export(tmp_path, chromium):
                     page.locator(field).blur()
             assert page.evaluate("window.attacked") is None
             assert page.locator("#notebook a[href^=javascript]").count() == 0
+            moved = page.request.put(
+                f"{instructor.url}/formgrader/api/assignment/quiz?token={instructor.token}",
+                data={"duedate_notimezone": "2099-02-03 12:00"},
+            )
+            assert moved.ok
 
         row = classes.exported(folder)[getpass.getuser()]
         assert (row["score"], row["why"], row["status"]) == ("27", "12", "graded")
         assert "1 is on the exchange" in command(folder, "return", "quiz")
-        with student.page.expect_response("**/fetch_feedback*"):
-            student.page.get_by_role("button", name="Fetch Feedback").click()
+        student.goto("/lab")
+        expect(student.panel).to_contain_text(re.compile("Due.*Feb 3"))
+        student.panel.get_by_role("button", name="Feedback").click()
+        shown = student.page.frame_locator(".jp-HTMLViewer iframe").locator("body")
+        expect(shown).to_contain_text("27 of 31")
 
     (returned,) = home.glob("*/quiz/feedback/*/quiz.html")
     page = chromium.new_page()

@@ -64,4 +64,7 @@ def test_every_widget_follows_its_slider(lab):
     lab.open("widgets.ipynb")
     lab.run_all()
     for name in widgets():
-        move_a_slider(lab.cell(f"{name}()"))
+        cell = lab.cell(f"{name}()")
+        move_a_slider(cell)
+        for handle in cell.get_by_role("slider").all():
+            expect(handle).to_have_accessible_name(re.compile(r"\w"))

@@ -70,7 +70,7 @@ def test_a_widget_that_raises_or_prints_no_number_is_found_out(at_the_end):
         line.set_ydata([0, a])
         return at_the_end() if a == 9 else "fine"
 
-    with pytest.raises(AssertionError, match="No picture|nan|inf"):
+    with pytest.raises(AssertionError, match=r"No picture|nan|inf"):
         require_sound(Explorer(figure, [line], update, {"a": slider("a", 5, 1, 9, 1)}))
 
 

@@ -9,7 +9,9 @@ import venv
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import expect
 
+from autograde.student.files import read_all
 from tests.support.lab import Lab
 
 ROOT = Path(__file__).parents[2]
@@ -34,7 +36,8 @@ def wheel(place):
 
 def git_url(place):
     """A repository of the files as they are now, committed or not."""
-    shutil.copytree(ROOT, place, ignore=shutil.ignore_patterns(".*", "__pycache__", "my-course"))
+    left_out = shutil.ignore_patterns(".*", "__pycache__", "my-course", "node_modules")
+    shutil.copytree(ROOT, place, ignore=left_out)
     who = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
     for step in (["init"], ["add", "."], [*who, "commit", "-m", "Test"]):
         run("git", *step, cwd=place)
@@ -47,6 +50,11 @@ def test_the_commands_and_a_stan_lesson_work(source, tmp_path, chromium, monkeyp
     prefix = tmp_path / "env"
     venv.create(prefix, symlinks=True)
     python, command = prefix / "bin/python", prefix / "bin/bayes-course"
+    tools = tmp_path / "tools"  # for installing and for JupyterLab, with no Node among them
+    tools.mkdir()
+    (tools / "git").symlink_to(shutil.which("git"))
+    usual = os.environ["PATH"]
+    monkeypatch.setenv("PATH", str(tools))
     run(
         sys.executable,
         "-m",
@@ -61,14 +69,21 @@ def test_the_commands_and_a_stan_lesson_work(source, tmp_path, chromium, monkeyp
         sysconfig.get_path("purelib")
     )
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("JUPYTER_PATH", str(Path(sys.prefix, "share/jupyter")))
+    shared = (str(Path(top, "share/jupyter")) for top in (prefix, sys.prefix))
+    monkeypatch.setenv("JUPYTER_PATH", os.pathsep.join(shared))
     monkeypatch.setenv("JUPYTERLAB_DIR", str(Path(sys.prefix, "share/jupyter/lab")))
-    monkeypatch.setenv("PATH", f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("PATH", f"{prefix / 'bin'}{os.pathsep}{usual}")
 
     said = run(command, "demo", "demo")  # init, release, collect, grade, return, export and report
     assert "29 graded" in said and "3 need a look" in said
     assert "Commonest mistakes" in (tmp_path / "demo/reports/hw1-grid.html").read_text()
     assert "FAILED" not in run(command, "doctor")
     run(python, "-c", RUN_LESSON, env=os.environ | {"NBGRADER_EXECUTION": "autograde"})
+    bundle = prefix / "share/jupyter/labextensions/bayes-course"
+    assert read_all(bundle) == read_all(ROOT / "lab/bundle")
+    monkeypatch.setenv("PATH", str(tools))
     with Lab(tmp_path / "mine", chromium, command=command) as lab:
         lab.open("00-start-here/00-start-here.ipynb")
+        card = lab.check("six_in_four_rolls = ", "six_in_four_rolls = 0.518")
+        expect(card).to_contain_text("Correct")
+        expect(lab.panel).to_contain_text("1 of 3")

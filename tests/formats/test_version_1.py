@@ -11,8 +11,7 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from autograde.student import workspace
-from autograde.student.progress import Progress
+from autograde.student import overview, workspace
 from tests.support import classes, notebooks
 from tests.support.classes import HIDDEN
 from tests.support.marking import Page
@@ -109,8 +108,8 @@ def test_a_students_folder_keeps_its_notebooks_progress_and_withheld_checks(old)
     home = old.root.parent / "student"
     before = classes.snapshot(home)
     workspace.prepare(home)
-    assert before.items() <= classes.snapshot(home).items()
-    assert {row.assignment: row.done for row in Progress(home).rows() if row.done} == {
+    assert set(before.values()) <= set(classes.snapshot(home).values())
+    assert {row.handout.name: row.done for row in overview.rows(home) if row.done} == {
         "00-start-here": 1,
         "02-grid-approximation": 1,
     }

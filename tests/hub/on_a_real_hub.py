@@ -140,11 +140,9 @@ def hub():
 
 
 def answer_and_submit(student, answer):
-    page = student.page
-    student.command("nbgrader:open-assignment-list")
-    page.get_by_role("button", name="Fetch", exact=True).click()
-    expect(page.get_by_role("button", name="Submit", exact=True)).to_be_visible()
-    student.command("docmanager:open", path="stats-101/hw1-grid/hw1-grid.ipynb")
+    page, panel = student.page, student.page.get_by_role("region", name="Course")
+    expect(panel.locator(".course-lesson")).to_have_text([re.compile("Homework 1.*Due .*Feb")])
+    panel.get_by_role("button", name="Continue").click()
     page.wait_for_function(
         "jupyterapp.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
     )
@@ -159,9 +157,10 @@ def answer_and_submit(student, answer):
     page.locator(".jp-Cell.jp-mod-active .cm-content").click()
     page.keyboard.press("Control+a")
     page.keyboard.insert_text(f'times_outside_interval = "{answer}"')
-    student.command("docmanager:save")
+    panel.get_by_role("button", name="Hand in").click()
+    page.get_by_role("dialog").get_by_role("button", name="Hand in").click()
+    expect(panel).to_contain_text("Handed in")
     student.command("nbgrader:open-assignment-list")
-    page.get_by_role("button", name="Submit", exact=True).click()
     expect(page.locator("#submitted_assignments_list")).to_contain_text("hw1-grid")
 
 
@@ -169,8 +168,8 @@ def test_a_round_from_fetching_to_feedback_in_which_no_one_sees_anothers_work(hu
     url, exchange, teacher, (ann, bo) = hub
     for student, answer in ((ann, "d"), (bo, "a")):
         assert "nbgrader:open-formgrader" not in student.log_in(chromium, url)
-        assert (student.home / "my-course/00-start-here/00-start-here.ipynb").exists()
         answer_and_submit(student, answer)
+        assert not list(student.home.rglob("00-start-here*"))
 
     assert "nbgrader:open-formgrader" in teacher.log_in(chromium, url)
     page = teacher.page
@@ -186,9 +185,7 @@ def test_a_round_from_fetching_to_feedback_in_which_no_one_sees_anothers_work(hu
         assert page.locator("#success-modal").count(), page.locator("#error-modal").inner_text()
 
     for student, score in ((ann, "1 of 20"), (bo, "0 of 20")):
-        student.page.get_by_role("button", name="Fetch Feedback").click()
-        student.page.get_by_text("view feedback").click()
-        student.page.locator(".jp-DirListing-item", has_text="hw1-grid.html").dblclick()
+        student.page.get_by_role("region", name="Course").get_by_text("Feedback").click()
         shown = student.page.frame_locator(".jp-HTMLViewer iframe").locator("body")
         expect(shown).to_contain_text(f"Feedback for {student.name}")
         expect(shown).to_contain_text(score)
@@ -198,7 +195,8 @@ def test_a_round_from_fetching_to_feedback_in_which_no_one_sees_anothers_work(hu
     for student, other in ((ann, bo), (bo, ann)):
         places = f"{exchange} {teacher.home}/stats-101 {other.home}"
         readable = student.shell(f"find {places} -type f -readable").stdout.splitlines()
-        assert readable == [f"{exchange}/stats-101/outbound/hw1-grid/hw1-grid.ipynb"]
+        public = ("outbound/hw1-grid/hw1-grid.ipynb", "schedule.json")
+        assert sorted(readable) == [f"{exchange}/stats-101/{file}" for file in public]
         assert student.shell(f"grep -rl {other.name} {places}").stdout == ""
         assert student.shell(f"mv {exchange}/stats-101 {exchange}/moved").returncode
         assert student.page.request.get(f"{other.url}/api/contents").status in (401, 403)

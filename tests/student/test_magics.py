@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -6,12 +7,15 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from autograde.assignment import catalog
+from autograde.assignment.cells import read_cells
+from autograde.assignment.names import names
 from autograde.checker import Choice
 from autograde.checker.verdict import Verdict
-from autograde.student import workspace
-from autograde.student.cards import verdict_card
-from autograde.student.progress import Progress
+from autograde.student import overview, workspace
+from autograde.student.cards import progress_card, verdict_card
+from course.files import shipped
 from tests.support import notebooks
+from tests.support.catalog import ASSIGNMENTS
 
 LESSON = "02-grid-approximation"
 
@@ -75,12 +79,58 @@ def test_progress_survives_restarts_and_two_kernels_at_once(lesson):
     ]
     with ThreadPoolExecutor() as kernels:
         list(kernels.map(lambda answer: shown(lesson, answer), answers))
-    _, table = shown(lesson, "halved_step = 'a'\n%check halved_step", "%progress")
-    assert f"{LESSON} 2 of 9 next: make_grid" in " ".join(table.split())
-    assert (
-        f'href="../{LESSON}/{LESSON}.ipynb"'
-        in Progress(lesson.parent / "00-start-here").card()["text/html"]
-    )
+    wrong = "halved_step = 'a'\n%check halved_step"
+    _, before, _, after = shown(lesson, "%check halved_step", "%progress", wrong, "%progress")
+    assert f"{LESSON} 2 of 9 next: make_grid" in " ".join(before.split())
+    assert f"{LESSON} 1 of 9 next: make_grid" in " ".join(after.split())
+    table = progress_card(overview.rows(lesson.parent), lesson.parent / "00-start-here")
+    assert f'href="../{LESSON}/{LESSON}.ipynb"' in table["text/html"]
+
+
+def test_a_pass_is_not_credited_to_a_cell_that_stopped_before_it_gave_its_answer(lesson):
+    broken = "halved_step = int('c')"
+    *_, card = shown(lesson, "halved_step = 'c'", broken, "%check halved_step")
+    notebooks.fill_in(lesson, halved_step=broken)
+    (row,) = (row for row in overview.rows(lesson.parent) if row.handout.name == LESSON)
+    assert "Correct" in card and row.done == 0
+
+
+def test_an_unknown_name_is_met_with_the_names_in_this_lesson(lesson):
+    (said,) = shown(lesson.parent / "03-summaries", "%check hdi")
+    assert ", ".join(catalog.assignments()["03-summaries"]) in said
+    assert re.search(r"Did you mean \w*hdi", said)
+
+
+def test_comments_may_stand_above_a_stan_line_and_lines_keep_their_numbers(lesson):
+    cell = "# mine\n\n// second try\n%%stan p\nmodel { }"
+    assert shown(lesson, cell, "p.splitlines().index('model { }') + 1") == ["", "5"]
+    assert names(cell).defines == {"p"}
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_a_solution_uses_only_given_names_and_those_that_exercises_ask_for(assignment):
+    known = set(catalog.assignments()[assignment])
+    cells = read_cells((shipped("solutions") / assignment / f"{assignment}.ipynb").read_bytes())
+    for cell in (cell for cell in cells if cell.kind == "code"):
+        found = names(cell.source)
+        if cell.is_answer:
+            assert (found.needs | found.needs_later) - found.defines <= known, cell.name
+        else:
+            known |= found.defines
+
+
+def test_cards_fold_in_hints_and_only_a_lesson_a_solution(lesson):
+    def html(name, **env):
+        cells = [new_code_cell(source) for source in ("%load_ext autograde", f"%check {name}")]
+        ran = notebooks.execute(new_notebook(cells=cells), lesson, **env)
+        return ran.cells[1].outputs[0].data["text/html"]
+
+    card = html("make_grid")
+    assert card.index("Hint 3 of 3") < card.index("steps + 1)</pre>") < card.index("</details>")
+    assert " open" not in re.sub(r">[^<]*", "", card)
+    homework = html(catalog.assignments()["hw1-grid"][0])
+    assert "Hint 1 of" in homework and "Solution" not in homework
+    assert "<details" not in html("make_grid", NBGRADER_EXECUTION="validate")
 
 
 def test_preparing_again_adds_what_is_missing_and_keeps_work(lesson):

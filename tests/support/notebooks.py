@@ -19,6 +19,17 @@ def cell_named(notebook, grade_id):
     )
 
 
+def fill_in(folder, **answers):
+    """Save these answers in the notebook of an assignment's folder."""
+    file = folder / f"{folder.name}.ipynb"
+    notebook = nbformat.read(file, 4)
+    for cell in notebook.cells:
+        if (label := cell.metadata.get("nbgrader", {})).get("solution"):
+            cell.source = answers.pop(label["grade_id"].removesuffix("_answer"), cell.source)
+    assert not answers
+    nbformat.write(notebook, file)
+
+
 def execute(notebook, folder, **env):
     """Run All in a real kernel, going on past errors."""
     client = NotebookClient(notebook, timeout=900, allow_errors=True, store_widget_state=False)

@@ -72,7 +72,7 @@ class Enrolment:
         return found
 
     def _part(self, group: str) -> Path:
-        return self.folder / self.config.Exchange.root / group
+        return Path(self.folder, self.config.Exchange.root, group)
 
     def _handout(self, group: str, name: str, due: str = "") -> Handout:
         """Its place is where nbgrader would fetch it to."""
