@@ -9,6 +9,7 @@ PARTS = [
     "lessons",
     "diagnosis",
     "sliders",
+    "extension",
     "grids",
     "own_data",
     "stan",

@@ -61,7 +61,10 @@ def row(control: Any, complain: Callable[[str], None]) -> Any:
         return control
     control.readout = False
     box = ipywidgets.Text(
-        placeholder=control.description, continuous_update=False, layout={"width": "7em"}
+        description=control.description,  # for a screen reader alone
+        style={"description_width": "0"},
+        layout={"width": "8em"},
+        continuous_update=False,
     )
 
     def text() -> str:

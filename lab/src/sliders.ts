@@ -66,10 +66,15 @@ export function watchSliders(panel: NotebookPanel, runner: Runner): void {
     if (cell instanceof CodeCell) {
       let still: Widget | undefined;
       const show = () => {
+        const pictures = outputs(cell).map(({ data }) => {
+          const view = data[WIDGET] as { model_id: string } | undefined;
+          return view && !live.has(view.model_id) && (data["image/png"] as string | undefined);
+        });
+        cell.outputArea.widgets.forEach((output, index) => output.setHidden(!!pictures[index]));
         still?.dispose();
-        still = stillPicture(cell, live, () => void runner.run(cell));
-        cell.toggleClass("course-asleep", !!still);
-        if (still) {
+        const png = pictures.find(Boolean);
+        if (png) {
+          still = stillPicture(png, () => void runner.run(cell));
           (cell.layout as PanelLayout).addWidget(still);
         }
       };
@@ -86,18 +91,11 @@ export function watchSliders(panel: NotebookPanel, runner: Runner): void {
 }
 
 /** What stands in for a widget that the kernel does not have. */
-function stillPicture(cell: Cell, live: Set<string>, start: () => void): Widget | undefined {
-  const output = outputs(cell).find(({ data }) => {
-    const view = data[WIDGET] as { model_id: string } | undefined;
-    return view && data["image/png"] && !live.has(view.model_id);
-  });
-  if (!output) {
-    return undefined;
-  }
+function stillPicture(png: string, start: () => void): Widget {
   const widget = new Widget();
   const picture = new Image();
   const starter = button("Start the sliders", start);
-  picture.src = `data:image/png;base64,${output.data["image/png"] as string}`;
+  picture.src = `data:image/png;base64,${png}`;
   picture.alt = "A still picture of the sliders' plot";
   starter.classList.add("course-main");
   widget.addClass("course-still");

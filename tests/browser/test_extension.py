@@ -13,7 +13,7 @@ from tests.support.lab import Lab, card_under
 from tests.support.notebooks import fill_in
 
 pytestmark = pytest.mark.xdist_group("extension-in-browser")
-GRID = "def make_grid(low, high, delta):\n    return np.linspace(low, high, round((high - low) / delta) + 1)"
+GRID = "def make_grid(a, b, delta):\n    return np.linspace(a, b, round((b - a) / delta) + 1)"
 
 
 def path(name):
@@ -91,18 +91,17 @@ def test_hints_open_one_at_a_time_and_the_line_at_fault_is_marked(lab):
     expect(answer.locator(".course-fault")).to_have_text("return n / 0")
 
     folds = card.locator("summary:visible")
-    expect(folds).to_have_text(["Hint 1 of 3"])
+    expect(folds).to_have_text([re.compile("Hint 1 of")])
     folds.last.click()
-    expect(folds).to_have_text(["Hint 1 of 3", "Hint 2 of 3"])
+    expect(folds).to_have_text([re.compile("Hint 1 of"), re.compile("Hint 2 of")])
     lab.type("def make_grid", "def make_grid(low, high, delta):\n    return [low, high]")
     expect(answer.locator(".course-fault")).to_have_count(0)
     lab.check("def make_grid")
     expect(folds).to_have_count(2)  # the hint that they were using is still open
-    for _ in range(3):
-        expect(card.get_by_text("steps + 1)").last).to_be_hidden()
-        folds.last.click()
-        if folds.count() == 4 and card.locator(".course-solution[open]").count():
-            break
+    for hint in card.locator(".course-hint > summary").all()[1:]:
+        expect(card.get_by_text("Solution", exact=True)).to_be_hidden()
+        hint.click()
+    card.get_by_text("Solution", exact=True).click()
     expect(card.locator(".course-solution pre")).to_be_visible()
 
     lab.check("def make_grid", "def make_grid(:")
@@ -153,7 +152,7 @@ def test_catching_up_shows_progress_and_both_it_and_a_check_can_be_stopped(lab):
     while not (lab.folder / "stopping/called").exists():
         expect(answer.get_by_role("button", name="Stop")).to_be_visible()
     answer.get_by_role("button", name="Stop").click()
-    expect(card_under(answer)).to_contain_text(re.compile("interrupt", re.IGNORECASE))
+    expect(card_under(answer)).to_contain_text("stopped before it finished")
     expect(answer.get_by_role("button", name="Check")).to_be_visible()
     expect(lab.check("def make_grid", GRID)).to_contain_text("Correct")
 
@@ -289,6 +288,12 @@ def test_a_saved_lesson_is_picked_up_on_a_new_server_and_takes_a_correction(lab,
     expect(lab.run("priors.overrule()")).to_contain_text("Target not met")
     lab.command("docmanager:save")
     lab.close_all()
+    lab.show(path(name))  # this server trusts the notebook, and the next will not
+    sliders = lab.cell("priors.overrule()")
+    expect(sliders.get_by_text("Error displaying widget")).to_be_attached()
+    expect(sliders.get_by_text("Error displaying widget")).to_be_hidden()
+    expect(sliders.get_by_role("img")).to_have_accessible_name(re.compile("still picture"))
+    lab.close_all()
     for folder in (lab.folder, lab.folder / workspace.OURS / "given"):  # as an older version had it
         file = folder / path(name)
         file.write_text(file.read_text().replace("Five candidates", "Five candidats"))
@@ -300,12 +305,11 @@ def test_a_saved_lesson_is_picked_up_on_a_new_server_and_takes_a_correction(lab,
         expect(question(later, "make_grid")).to_contain_text("correct")
         sliders = later.cell("priors.overrule()")
         expect(sliders.get_by_role("img", name="still picture")).to_be_visible()
-        assert "Error displaying" not in sliders.inner_text()
+        expect(sliders.locator("img:visible")).to_have_count(1)
         sliders.get_by_role("button", name="Start the sliders").click()
         expect(sliders.get_by_role("slider", name="a")).to_be_visible()
         expect(sliders.get_by_role("img", name="still picture")).to_have_count(0)
         expect(later.check("seedling_posterior = ")).to_contain_text("Your answer")
-        later.panel.get_by_role("button", name="Continue").click()
 
         later.type("halved_step = ", "halved_step = 'unsaved'")
         later.panel.get_by_role("button", name="Get the new version").click()

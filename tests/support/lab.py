@@ -14,6 +14,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
+from autograde.student.files import write
+
 COMMAND = str(Path(sysconfig.get_path("scripts"), "bayes-course"))
 PATIENCE = 120_000  # milliseconds; the machine may be compiling Stan meanwhile
 expect.set_options(timeout=PATIENCE)
@@ -36,16 +38,11 @@ class Lab(contextlib.ExitStack):
 
     def __enter__(self):
         home = Path(self.enter_context(tempfile.TemporaryDirectory()))
-        settings = {
-            "apputils-extension/themes": {
-                "theme": f"JupyterLab {'Dark' if self.dark else 'Light'}"
-            },
-            "notebook-extension/tracker": {"windowingMode": "none"},
-        }
-        for name, values in settings.items():
-            file = home / "config/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
-            file.parent.mkdir(parents=True)
-            file.write_text(json.dumps(values))
+        themes = (
+            "config/lab/user-settings/@jupyterlab/apputils-extension/themes.jupyterlab-settings"
+        )
+        theme = f"JupyterLab {'Dark' if self.dark else 'Light'}"
+        write(home / themes, json.dumps({"theme": theme}).encode())
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         self.token, self.url = secrets.token_hex(), f"http://127.0.0.1:{port}"
@@ -76,7 +73,9 @@ class Lab(contextlib.ExitStack):
             assert server.poll() is None, self.log.read_text()
             time.sleep(0.1)
         context = self.enter_context(
-            self.chromium.new_context(viewport={"width": 1200, "height": 1000})
+            self.chromium.new_context(
+                viewport={"width": 1280, "height": 720}, timezone_id="UTC", locale="en-US"
+            )
         )
         context.set_default_timeout(PATIENCE)
         self.page = context.new_page()
@@ -89,6 +88,19 @@ class Lab(contextlib.ExitStack):
         self.goto(f"/lab/tree/{notebook}")
         self.wait_for(notebook)
 
+    def show(self, notebook):
+        """Open it in the page that is already there."""
+        self.command("docmanager:open", path=notebook)
+        self.wait_for(notebook)
+
+    def close_all(self):
+        self.page.evaluate(
+            """async () => {
+                for (const widget of [...jupyterapp.shell.widgets('main')]) widget.dispose()
+                await jupyterapp.serviceManager.sessions.shutdownAll()
+            }"""
+        )
+
     def wait_for(self, notebook):
         self.page.wait_for_function(
             """path => {
@@ -100,10 +112,10 @@ class Lab(contextlib.ExitStack):
             arg=notebook,
         )
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
-        self.page.evaluate("jupyterapp.shell.collapseLeft()")
 
-    def command(self, name):
-        self.page.evaluate("async name => { await jupyterapp.commands.execute(name) }", name)
+    def command(self, name, **arguments):
+        run = "async ([name, options]) => { await jupyterapp.commands.execute(name, options) }"
+        self.page.evaluate(run, [name, arguments])
 
     def run_all(self):
         self.command("notebook:run-all-cells")
@@ -124,12 +136,39 @@ class Lab(contextlib.ExitStack):
         cell.scroll_into_view_if_needed()
         return cell
 
+    def type(self, text, source):
+        """Type over the cell that holds the text."""
+        cell = self.cell(text)
+        cell.locator(".cm-content").click()
+        self.page.keyboard.press("Control+a")
+        self.page.keyboard.insert_text(source)
+        return cell
+
     def run(self, text, source=None):
         """Run the cell that holds the text, after typing `source` over it."""
-        cell = self.cell(text)
-        if source is not None:
-            cell.locator(".cm-content").click()
-            self.page.keyboard.press("Control+a")
-            self.page.keyboard.insert_text(source)
+        cell = self.cell(text) if source is None else self.type(text, source)
         self.command("notebook:run-cell")
         return cell
+
+    def check(self, text, source=None):
+        """Press its Check button and wait for the end. Gives the card below it."""
+        cell = self.cell(text) if source is None else self.type(text, source)
+        button = cell.locator(".course-footer button")
+        button.click()
+        expect(button).to_have_text("Check")
+        return card_under(cell)
+
+    def restart(self):
+        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+
+    @property
+    def panel(self):
+        return self.page.get_by_role("region", name="Course")
+
+    @property
+    def banner(self):
+        return self.page.locator(".course-banner:visible")
+
+
+def card_under(cell):
+    return cell.locator("xpath=following-sibling::*[1]").locator(".course-card")
