@@ -9,12 +9,12 @@ from typing import Any
 MAX_NOTEBOOK_BYTES = 50_000_000
 MAX_CELLS = 5000
 CHECK_LINE = re.compile(r"^%check[ \t]+(\w+).*$", re.MULTILINE)
-STAN_LINE = re.compile(r"\A((?:[ \t]*(?:(?:#|//).*)?\n)*)[ \t]*(%%stan\b.*\n?)")
+STAN_LINE = re.compile(r"\A(?:[ \t]*(?:(?:#|//).*)?\n)*[ \t]*(?=%%stan\b)")
 
 
 def stan_line_first(source: str) -> str:
-    """A cell magic has to come first, so comments above `%%stan` become blank lines below it."""
-    return STAN_LINE.sub(lambda found: found[2] + "\n" * found[1].count("\n"), source)
+    """A cell magic has to come first, so comments above `%%stan` are dropped."""
+    return STAN_LINE.sub("", source)
 
 
 def is_notebook(file: str) -> bool:

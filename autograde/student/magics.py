@@ -14,7 +14,6 @@ from IPython.display import display
 from autograde.assignment import catalog
 from autograde.assignment.cells import stan_line_first
 from autograde.assignment.declarations import Declared
-from autograde.assignment.names import names
 from autograde.checker import Choice, Exercise, withheld
 from autograde.checker.stan.programs import program_in
 from autograde.checker.verdict import Verdict
@@ -95,11 +94,7 @@ class CourseMagics(Magics):
         return helps
 
     def _cell_that_defined(self, name: str) -> str:
-        history = self.shell.history_manager
-        assert history
-        cells = reversed(list(enumerate(history.input_hist_raw)))
-        ran = (source for count, source in cells if count not in history.exceptions)
-        return next((source for source in ran if name in names(source).defines), "")
+        return next((run.source for run in reversed(self.checks.runs) if name in run.defines), "")
 
     @line_magic
     def check(self, line: str) -> None:

@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from course.goal import Goal, checklist
 from course.grid_edges import GridWarning
 from course.plots.style import STYLE
-from course.widgets.controls import as_shown, choice, log_slider, row, slider
+from course.widgets.controls import Row, choice, log_slider, slider
 from course.widgets.picture import Picture
 
 __all__ = ["Explorer", "choice", "log_slider", "panels", "slider"]
@@ -64,11 +64,10 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         self.picture = ipywidgets.Image(format="png", layout=size).add_class("course-result")
         self.caption = ipywidgets.HTML().add_class("course-result")
         self.complaint = ipywidgets.Label()
-        self.rows = {name: row(control, self._complain) for name, control in controls.items()}
+        self.rows = {name: Row(one, self.redraw, self._complain) for name, one in controls.items()}
         for control in controls.values():
             if control.has_trait("continuous_update"):
                 control.continuous_update = not refits
-            control.observe(lambda _: self.redraw(), "value")
 
         reset = ipywidgets.Button(description="Reset", layout={"width": "6em"})
         reset.on_click(lambda _: self.move(**self.start))
@@ -78,21 +77,23 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
             use.on_click(lambda _: self.send({"answer": goal.answer, "line": self._line(goal)}))
             buttons.insert(0, use.add_class("course-use"))
         bar = ipywidgets.HBox([*buttons, self.complaint])
-        super().__init__([*self.rows.values(), bar, self.picture, self.caption])
+        super().__init__(
+            [*(row.widget for row in self.rows.values()), bar, self.picture, self.caption]
+        )
         self.add_class("course-explorer")
         self.redraw()
 
     @property
     def values(self) -> dict[str, Any]:
         """The values as the controls show them, so that an answer is the one on screen."""
-        return {name: as_shown(control, control.value) for name, control in self.controls.items()}
+        return {name: row.value for name, row in self.rows.items()}
 
     def move(self, **values: Any) -> None:
         """Set several controls and redraw once."""
         self.paused = True
         try:
             for name, value in values.items():
-                self.controls[name].value = value
+                self.rows[name].set(value)
         finally:
             self.paused = False
         self.redraw()
@@ -103,8 +104,8 @@ class Explorer(ipywidgets.VBox):  # type: ignore[misc]
         values = self.values
         self._complain("")
         if self.visible:
-            for name, shown in self.rows.items():
-                shown.layout.display = None if name in self.visible(**values) else "none"
+            for name, row in self.rows.items():
+                row.widget.layout.display = None if name in self.visible(**values) else "none"
         try:
             with warnings.catch_warnings(action="ignore", category=GridWarning):
                 words, challenge = self.update(**values), self._challenge()

@@ -8,6 +8,8 @@ import ipywidgets
 
 from course.data import notation
 
+SLIDERS = (ipywidgets.IntSlider, ipywidgets.FloatSlider, ipywidgets.FloatLogSlider)
+
 
 def slider(label: str, value: float, low: float, high: float, step: float) -> Any:
     """A linear slider. Whole-number arguments give whole-number values."""
@@ -26,7 +28,7 @@ def choice(label: str, *options: str) -> Any:
     return ipywidgets.Dropdown(options=options, description=label)
 
 
-def as_shown(control: Any, value: Any) -> Any:
+def _as_shown(control: Any, value: Any) -> Any:
     if isinstance(control, ipywidgets.FloatLogSlider):
         value = float(f"{value:.3g}")
         return value if value % 1 else int(value)
@@ -37,7 +39,7 @@ def ends(control: Any) -> tuple[float, float]:
     low, high = control.min, control.max
     if isinstance(control, ipywidgets.FloatLogSlider):
         low, high = control.base**low, control.base**high
-    return as_shown(control, low), as_shown(control, high)
+    return _as_shown(control, low), _as_shown(control, high)
 
 
 def typed_number(control: Any, text: str) -> float:
@@ -51,37 +53,56 @@ def typed_number(control: Any, text: str) -> float:
     raise ValueError(f"For {control.description}, type a {kind} from {low:,} to {high:,}.")
 
 
-def row(control: Any, complain: Callable[[str], None]) -> Any:
-    """A slider's own readout would take "30,000" for 30, so it gets a box that Python reads."""
-    control.style.description_width = "9em"
-    control.layout.width = "30em"
-    if not isinstance(
-        control, ipywidgets.IntSlider | ipywidgets.FloatSlider | ipywidgets.FloatLogSlider
-    ):
-        return control
-    control.readout = False
-    box = ipywidgets.Text(
-        description=control.description,  # for a screen reader alone
-        style={"description_width": "0"},
-        layout={"width": "8em"},
-        continuous_update=False,
-    )
+class Row:
+    """A control, with a box for its number: a slider's own readout would take "30,000" for 30."""
 
-    def text() -> str:
-        return f"{as_shown(control, control.value):,}"
+    def __init__(
+        self, control: Any, changed: Callable[[], None], complain: Callable[[str], None]
+    ) -> None:
+        self.control, self.changed, self.complain = control, changed, complain
+        self.asked = control.value
+        self.box = ipywidgets.Text(
+            description=control.description,  # for a screen reader alone
+            style={"description_width": "0"},
+            layout={"width": "8em"},
+            continuous_update=False,
+        )
+        control.style.description_width, control.layout.width = "9em", "30em"
+        self.widget = ipywidgets.HBox([control])
+        if isinstance(control, SLIDERS):
+            control.readout = False
+            self.widget.children += (self.box,)
+            self._show()
+            self.box.observe(self._read, "value")
+        control.observe(self._moved, "value")
 
-    def show(_: object = None) -> None:
-        box.value = text()
+    @property
+    def value(self) -> Any:
+        """The browser moves a log slider to its nearest step, which is not to change 30,000."""
+        control, value = self.control, self.control.value
+        is_log = isinstance(control, ipywidgets.FloatLogSlider)
+        if is_log and abs(math.log(value / self.asked, control.base)) <= (control.step or 0) / 2:
+            value = self.asked
+        return _as_shown(control, value)
 
-    def read(_: object) -> None:
-        if box.value != text():
+    def set(self, value: Any) -> None:
+        self.asked, is_there = value, value == self.control.value
+        self.control.value = value
+        if is_there:
+            self._moved()
+
+    def _moved(self, _: object = None) -> None:
+        self._show()
+        self.changed()
+
+    def _show(self) -> None:
+        if isinstance(self.control, SLIDERS):
+            self.box.value = f"{self.value:,}"
+
+    def _read(self, _: object) -> None:
+        if self.box.value != f"{self.value:,}":
             try:
-                control.value = typed_number(control, box.value)
+                self.set(typed_number(self.control, self.box.value))
             except ValueError as error:
-                complain(str(error))
-            show()
-
-    show()
-    control.observe(show, "value")
-    box.observe(read, "value")
-    return ipywidgets.HBox([control, box])
+                self.complain(str(error))
+                self._show()

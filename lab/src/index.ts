@@ -1,4 +1,4 @@
-import { JupyterFrontEnd, JupyterFrontEndPlugin } from "@jupyterlab/application";
+import { ILayoutRestorer, JupyterFrontEnd, JupyterFrontEndPlugin } from "@jupyterlab/application";
 import { ICommandPalette } from "@jupyterlab/apputils";
 import { INotebookTracker, NotebookActions, NotebookPanel } from "@jupyterlab/notebook";
 import { CommandRegistry } from "@lumino/commands";
@@ -17,6 +17,7 @@ function activate(
   app: JupyterFrontEnd,
   notebooks: INotebookTracker,
   palette: ICommandPalette | null,
+  restorer: ILayoutRestorer | null,
 ): void {
   const course = new Course(app, notebooks);
   const panel = new CoursePanel(course);
@@ -73,6 +74,7 @@ function activate(
   add("bayes-course:continue", "Continue", "Go to the next exercise", () => course.resume());
 
   app.shell.add(panel, "left", { rank: 50 });
+  restorer?.add(panel, panel.id);
   void Promise.all([app.restored, first]).then(() => {
     if (course.view?.hasCourse) {
       app.shell.activateById(panel.id);
@@ -86,7 +88,7 @@ const plugin: JupyterFrontEndPlugin<void> = {
   description: "Carries a student through the course.",
   autoStart: true,
   requires: [INotebookTracker],
-  optional: [ICommandPalette],
+  optional: [ICommandPalette, ILayoutRestorer],
   activate,
 };
 

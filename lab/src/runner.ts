@@ -48,12 +48,9 @@ export class Runner {
       const { before, targets } = await this.plan(cell, false);
       const hintsOpen = targets.flatMap((one) => hints(one).filter((hint) => hint.open)).length;
       await this.catchUp(before, job);
-      let isSound = true;
-      for (const target of targets.filter(() => !job.isStopped)) {
-        if (isSound) {
-          isSound = (await this.execute(target)) || !label(target).solution;
-        } else if (target instanceof CodeCell) {
-          target.model.clearExecution(); // its card was for an earlier answer
+      for (const target of targets) {
+        if (!job.isStopped) {
+          await this.execute(target);
         }
       }
       for (const hint of targets.flatMap(hints).slice(0, hintsOpen)) {

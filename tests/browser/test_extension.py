@@ -104,9 +104,9 @@ def test_hints_open_one_at_a_time_and_the_line_at_fault_is_marked(lab):
     card.get_by_text("Solution", exact=True).click()
     expect(card.locator(".course-solution pre")).to_be_visible()
 
-    lab.check("def make_grid", "def make_grid(:")
-    expect(answer).to_contain_text("SyntaxError")
-    expect(card).to_have_count(0)
+    lab.check("def make_grid", "# a second try\ndef make_grid(:")
+    expect(card).to_contain_text("SyntaxError")
+    expect(answer.locator(".course-fault")).to_have_text("def make_grid(:")
 
 
 def test_after_a_restart_check_and_run_all_step_over_a_half_written_answer(lab):

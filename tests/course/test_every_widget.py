@@ -1,7 +1,6 @@
 import itertools
 import re
 
-import ipywidgets
 import numpy as np
 import pytest
 
@@ -128,7 +127,7 @@ def test_values_with_no_picture_hide_the_old_one():
 )
 def test_a_typed_number_is_read_as_people_write_it(name, key, typed, value, complaint):
     widget = made(name)
-    box = next(part for part in parts(widget.rows[key]) if isinstance(part, ipywidgets.Text))
+    box = widget.rows[key].box
     box.value = typed
     assert (widget.values[key], box.value) == (value, f"{value:,}")
     assert complaint in widget.complaint.value and bool(complaint) == bool(widget.complaint.value)

@@ -87,12 +87,12 @@ def test_progress_survives_restarts_and_two_kernels_at_once(lesson):
     assert f'href="../{LESSON}/{LESSON}.ipynb"' in table["text/html"]
 
 
-def test_a_pass_is_not_credited_to_a_cell_that_stopped_before_it_gave_its_answer(lesson):
+def test_a_verdict_is_kept_for_the_cell_that_last_tried_to_give_the_answer(lesson):
     broken = "halved_step = int('c')"
     *_, card = shown(lesson, "halved_step = 'c'", broken, "%check halved_step")
     notebooks.fill_in(lesson, halved_step=broken)
     (row,) = (row for row in overview.rows(lesson.parent) if row.handout.name == LESSON)
-    assert "Correct" in card and row.done == 0
+    assert "Not yet" in card and (row.done, row.questions[2].state) == (0, "failed")
 
 
 def test_an_unknown_name_is_met_with_the_names_in_this_lesson(lesson):
@@ -102,9 +102,10 @@ def test_an_unknown_name_is_met_with_the_names_in_this_lesson(lesson):
 
 
 def test_comments_may_stand_above_a_stan_line_and_lines_keep_their_numbers(lesson):
-    cell = "# mine\n\n// second try\n%%stan p\nmodel { }"
-    assert shown(lesson, cell, "p.splitlines().index('model { }') + 1") == ["", "5"]
-    assert names(cell).defines == {"p"}
+    cell = "# mine\n\n// second try\n%%stan fir_program\nmodel { oops }"
+    ran, card = shown(lesson, cell, "%check fir_program")
+    assert ran == "" and "Line 5:\n    model { oops }" in card
+    assert names(cell).defines == {"fir_program"}
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
