@@ -37,20 +37,20 @@ class Panel:
     def refresh(self, accepted: str = "") -> list[str]:
         """Bring the folder up to date, and name the assignments that changed.
 
-        If the exchange is out of reach they keep what they have, and are told why.
+        If their source is out of reach they keep what they have, and are told why.
         """
         if not self.folder:
             return []
         self.problem, handouts = "", None
-        if self.exchange:
-            try:
+        in_use = [row.handout.place for row in self.rows() if row.notebook in self.on_screen]
+        try:
+            if self.exchange:
                 handouts, self.other_classes = self.exchange.released()
                 self.hand_ins = self.exchange.hand_ins()
-            except Refusal as refusal:
-                self.problem = str(refusal)
-                return []
-        in_use = [row.handout.place for row in self.rows() if row.notebook in self.on_screen]
-        return workspace.prepare(self.folder, handouts, in_use, [accepted])
+            return workspace.prepare(self.folder, handouts, in_use, [accepted])
+        except (Refusal, OSError) as error:
+            self.problem = str(error)
+            return []
 
     def join(self, group: str) -> None:
         if not self.folder or group not in self.other_classes:

@@ -1,7 +1,8 @@
 """The last verdict on each of a student's exercises, and which answer it was given for.
 
-Each is a small file, `.progress/<assignment>/<exercise>.json` in the course folder. It is replaced
-whole, so two kernels at once cannot undo each other.
+Each is a small file, `.progress/<exercise>.json` in the course folder. It is replaced whole, so two
+kernels at once cannot undo each other. An instructor's own assignments may share names between
+them, so each has a folder there.
 """
 
 import contextlib
@@ -11,7 +12,9 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from autograde.assignment import declarations
 from autograde.assignment.digests import digest
+from autograde.checker import withheld
 from autograde.checker.verdict import Verdict
 from autograde.student.files import write
 
@@ -43,7 +46,10 @@ class Progress:
     def __init__(self, notebook_folder: Path) -> None:
         root = course_folder(notebook_folder)
         self.folder = root / PROGRESS if root else outside_any_course()
-        self.assignment = self.folder / notebook_folder.name
+        is_own = any(
+            (notebook_folder / file).exists() for file in (declarations.FILE, withheld.FILE)
+        )
+        self.assignment = self.folder / notebook_folder.name if is_own else self.folder
 
     def record(self, name: str, verdict: Verdict, source: str) -> None:
         """A check that found no answer in the kernel, or was cut short, changes nothing."""

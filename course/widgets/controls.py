@@ -21,7 +21,8 @@ def slider(label: str, value: float, low: float, high: float, step: float) -> An
 def log_slider(label: str, value: float, low: float, high: float) -> Any:
     """A slider for a positive number that spans orders of magnitude."""
     ends = {"min": round(math.log10(low), 2), "max": round(math.log10(high), 2)}
-    return ipywidgets.FloatLogSlider(value, **ends, step=0.01, description=label)
+    control = ipywidgets.FloatLogSlider(value, **ends, step=0.01, description=label)
+    return control.add_class("course-log")
 
 
 def choice(label: str, *options: str) -> Any:

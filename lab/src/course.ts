@@ -85,7 +85,7 @@ export class Course {
   /** On a yes, the assignment's open notebooks are saved first. */
   private async confirm(entry: Entry, label: string, body: string): Promise<boolean> {
     const buttons = [Dialog.cancelButton(), Dialog.okButton({ label })];
-    const { button } = await showDialog({ title: `${label} “${entry.title}”?`, body, buttons });
+    const { button } = await showDialog({ title: `${label}: ${entry.title}`, body, buttons });
     if (button.accept) {
       await Promise.all(this.openIn(entry).map(({ context }) => context.save()));
     }

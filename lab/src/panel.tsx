@@ -53,7 +53,9 @@ export class CoursePanel extends ReactWidget {
             </button>
           )}
           {trouble && <p role="alert">{trouble}</p>}
-          {view?.hasCourse === false && <p>For the lessons, start with bayes-course lab.</p>}
+          {view?.hasCourse === false && (
+            <p>This is not a course folder. The command bayes-course lab makes one.</p>
+          )}
           {view?.hasCourse && !notebooks.length && <p>Nothing has been released to you yet.</p>}
           {view?.otherClasses.map((name) => (
             <button

@@ -86,6 +86,7 @@ export function watchSliders(panel: NotebookPanel, runner: Runner): void {
   new MutationObserver(() => nameSliders(content.node)).observe(content.node, {
     childList: true,
     subtree: true,
+    attributeFilter: ["aria-valuenow"],
   });
   content.node.addEventListener("keydown", keepKeysInControls);
 }
@@ -118,6 +119,9 @@ function nameSliders(notebook: HTMLElement): void {
   for (const handle of notebook.querySelectorAll(".noUi-handle:not([aria-label])")) {
     const label = handle.closest(".widget-slider")?.querySelector(".widget-label");
     handle.ariaLabel = label?.textContent ?? null;
+  }
+  for (const handle of notebook.querySelectorAll(".course-log .noUi-handle")) {
+    handle.ariaValueText = `about ${Number((10 ** Number(handle.ariaValueNow)).toPrecision(2))}`;
   }
 }
 

@@ -24,7 +24,7 @@ def path(name):
 def server(tmp_path_factory, chromium):
     with Lab(tmp_path_factory.mktemp("lab") / "course", chromium) as lab:
         lab.goto("/lab")
-        expect(lab.panel).to_contain_text("0 of 151 done")
+        expect(lab.panel).to_contain_text("Start here")
         yield lab
 
 
@@ -177,6 +177,8 @@ def test_a_challenge_takes_typed_values_and_is_not_frozen_by_a_busy_kernel(lab):
     )
     expect(sliders.get_by_text("Target met")).to_be_hidden()
     sliders.get_by_role("slider").press("Home")
+    expect(sliders.get_by_role("slider")).to_have_attribute("aria-valuetext", "about 100")
+    expect(sliders.get_by_text("Target met")).to_be_hidden()
     lab.command("notebook:interrupt-kernel")
     expect(sliders.get_by_text("Target not met yet")).to_be_visible()
 

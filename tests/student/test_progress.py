@@ -71,9 +71,20 @@ def test_in_format_1_the_later_of_a_pass_and_a_try_counts(home, later, state):
     assert states(home, LESSON)["make_grid"] == state
 
 
+def test_a_shipped_exercise_counts_from_any_folder_and_an_instructors_only_in_its_own(home):
+    for name in ("downloads", "quiz-1", "quiz-2"):
+        (home / name).mkdir()
+        if "quiz" in name:
+            (home / name / "exercises.py").touch()
+    Progress(home / "downloads").record("make_grid", Verdict("passed", ""), "")
+    Progress(home / "quiz-1").record("make_grid", Verdict("failed", ""), "")
+    assert states(home, LESSON)["make_grid"] == "passed"
+    assert Progress(home / "quiz-2").last("make_grid") is None
+
+
 def test_damaged_files_cost_only_their_own_progress(home):
     check(home, LESSON, "make_grid", "passed")
-    (home / f".progress/{LESSON}/make_grid.json").write_text("{")
+    (home / ".progress/make_grid.json").write_text("{")
     (home / f"{HOMEWORK}/{HOMEWORK}.ipynb").write_text("{")
     (home / ".bayes-course/list.json").write_text("[1]")
     assert states(home, LESSON)["make_grid"] == "unchecked"

@@ -50,6 +50,7 @@ class Enrolment:
             for group in theirs
             for name, due in schedule.read(self._part(group), found[group]).items()
         ]
+        handouts = [one for one in handouts if one.notebooks]  # or else it is being replaced
         return handouts, [group for group in found if group not in theirs]
 
     def hand_in(self, handout: Handout) -> None:

@@ -24,7 +24,7 @@ async def _start_jupyter_server_extension(server: Any) -> None:
     if teaches(server):
         return
     try:
-        if "JUPYTERHUB_USER" in os.environ and enrolment(root):
+        if "JUPYTERHUB_USER" in os.environ:
             _make_course_folder(root)
         places = (root, root / workspace.FOLDER)
         if folder := next((place for place in places if (place / PROGRESS).is_dir()), None):
@@ -35,8 +35,10 @@ async def _start_jupyter_server_extension(server: Any) -> None:
 
 
 def _make_course_folder(home: Path) -> None:
-    """On a hub it is the home itself, where nbgrader fetches to. Earlier progress comes along."""
-    if not (home / PROGRESS).exists():
+    """In a class it is the home itself, where nbgrader fetches to. Earlier progress comes along."""
+    if not enrolment(home):
+        workspace.create(home / workspace.FOLDER)
+    elif not (home / PROGRESS).exists():
         (home / PROGRESS).mkdir()
         for earlier in (home / workspace.FOLDER / PROGRESS, progress.outside_any_course()):
             if earlier.is_dir():
