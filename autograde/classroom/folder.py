@@ -26,6 +26,7 @@ from traitlets.config import Config, Configurable
 from tzlocal import get_localzone_name
 
 from autograde.errors import Refusal
+from autograde.files import write as write
 
 SECRET, SQLITE, STAGING = ".class-secret", "sqlite:///", ".staging-"
 
@@ -207,20 +208,6 @@ class ClassFolder:
     def staging(self) -> tempfile.TemporaryDirectory[str]:
         """A temporary folder from which finished work can be moved into place."""
         return tempfile.TemporaryDirectory(prefix=STAGING, dir=self.root)
-
-
-def write(path: Path, content: str | bytes, mode: int | None = None) -> None:
-    """Replace a file whole or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.part")
-    data = content.encode(errors="replace") if isinstance(content, str) else content
-    try:
-        partial.write_bytes(data)
-        if mode is not None:
-            partial.chmod(mode)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def simplify(text: str) -> str:

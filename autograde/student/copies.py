@@ -8,8 +8,8 @@ from datetime import date
 from pathlib import Path
 
 from autograde.assignment.cells import Unreadable
+from autograde.files import read_all, write
 from autograde.student import carrying
-from autograde.student.files import read_all, write
 
 
 class Copy:

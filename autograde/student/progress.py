@@ -16,7 +16,7 @@ from autograde.assignment import declarations
 from autograde.assignment.digests import digest
 from autograde.checker import withheld
 from autograde.checker.verdict import Verdict
-from autograde.student.files import write
+from autograde.files import write
 
 PROGRESS = ".progress"
 COPYING_SECONDS = 2  # files that were copied together get times this close
@@ -56,7 +56,7 @@ class Progress:
         if verdict.state not in ("unattempted", "unjudged"):
             facts = {"state": verdict.state, "answer": source and answer_digest(source)}
             with contextlib.suppress(OSError):  # a read-only folder must not cost the verdict
-                write(self.assignment / f"{name}.json", json.dumps(facts).encode())
+                write(self.assignment / f"{name}.json", json.dumps(facts))
 
     def last(self, name: str) -> Checked | None:
         file = self.assignment / f"{name}.json"

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from autograde.files import write
 from autograde.student.copies import Copy
-from autograde.student.files import write
 from autograde.student.progress import PROGRESS
 from course.files import shipped
 
@@ -81,5 +81,5 @@ def prepare(
             if added or (outdated and not is_held):
                 changed.append(one.name)
             listed.append(replace(one, has_update=bool(outdated) and is_held))
-        write(folder / OURS / "list.json", json.dumps(list(map(vars, listed))).encode())
+        write(folder / OURS / "list.json", json.dumps(list(map(vars, listed))))
     return changed

@@ -186,11 +186,11 @@ def test_a_challenge_takes_typed_values_and_is_not_frozen_by_a_busy_kernel(lab):
 def test_a_lesson_is_finished_by_keyboard_alone(lab):
     keys, start = lab.page.keyboard, lab.panel.locator(".course-lesson").first
 
-    def tab_to(control):
-        for _ in range(60):
+    def tab_to(control, key="Tab"):
+        for _ in range(100):
             if control.evaluate("control => control == document.activeElement"):
                 return
-            keys.press("Tab")
+            keys.press(key)
         pytest.fail(f"Tab does not reach {control}")
 
     def answer(name, text, words):
@@ -203,8 +203,7 @@ def test_a_lesson_is_finished_by_keyboard_alone(lab):
     tab_to(start.get_by_role("button"))
     keys.press("Enter")
     lab.wait_for(workspace.START_PAGE)
-    start.get_by_role("button").first.focus()
-    tab_to(question(lab, "six_in_four_rolls"))
+    tab_to(question(lab, "six_in_four_rolls"), "Shift+Tab")
     keys.press("Enter")
     answer("six_in_four_rolls", "six_in_four_rolls = 4 / 6", "not yet")
     keys.press("Alt+Shift+H")

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from autograde.student.files import read_all
+from autograde.files import read_all
 from tests.support.lab import Lab
 
 ROOT = Path(__file__).parents[2]

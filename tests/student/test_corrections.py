@@ -7,8 +7,8 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from autograde.files import read_all
 from autograde.student import workspace
-from autograde.student.files import read_all
 from autograde.student.workspace import Handout
 from course.files import shipped
 from tests.support.lab import COMMAND

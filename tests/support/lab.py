@@ -14,7 +14,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-from autograde.student.files import write
+from autograde.files import write
 
 COMMAND = str(Path(sysconfig.get_path("scripts"), "bayes-course"))
 PATIENCE = 120_000  # milliseconds; the machine may be compiling Stan meanwhile
@@ -42,7 +42,7 @@ class Lab(contextlib.ExitStack):
             "config/lab/user-settings/@jupyterlab/apputils-extension/themes.jupyterlab-settings"
         )
         theme = f"JupyterLab {'Dark' if self.dark else 'Light'}"
-        write(home / themes, json.dumps({"theme": theme}).encode())
+        write(home / themes, json.dumps({"theme": theme}))
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         self.token, self.url = secrets.token_hex(), f"http://127.0.0.1:{port}"

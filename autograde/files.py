@@ -1,15 +1,17 @@
-"""Reading and writing the files of a student's folder."""
+"""Reading and writing the files of a class or of a student."""
 
-import secrets
 from pathlib import Path
 
 
-def write(path: Path, content: bytes) -> None:
-    """Whole or not at all, even if another process is writing it too."""
+def write(path: Path, content: str | bytes, mode: int | None = None) -> None:
+    """Replace a file whole or not at all."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{secrets.token_hex(4)}.part")
+    partial = path.with_name(f".{path.name}.part")
+    data = content.encode(errors="replace") if isinstance(content, str) else content
     try:
-        partial.write_bytes(content)
+        partial.write_bytes(data)
+        if mode is not None:
+            partial.chmod(mode)
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
