@@ -23,6 +23,8 @@ from course.require import Array
 # A density may be infinite at an end. To follow it further would flatten every other curve.
 MOST_FOR_AN_END = 4
 
+Limits = tuple[tuple[float, float], ...]  # of each y axis
+
 
 def heights(artist: Line2D | StepPatch) -> Array:
     """Those of a curve or of bars, as far as they lie between the ends of the x axis."""
@@ -55,22 +57,15 @@ class Picture:
             for ax in self.curves
             if ax.get_yscale() == "linear" and not ax.yaxis_inverted()
         }
-        self.backgrounds: dict[Any, Any] = {}
+        self.backgrounds: dict[Limits, Any] = {}
+        self.shown: Limits | None = None
 
     def draw(self) -> bytes:
         """As a PNG."""
-        for ax in self.limits:
-            ax.set_ylim(self._fitting(ax))
-        key = tuple(ax.get_ylim() for ax in self.limits)
-        if key not in self.backgrounds:
-            self.canvas.draw()
-            places = [ax.get_position() for ax in self.figure.axes]
-            self.backgrounds[key] = self.canvas.copy_from_bbox(self.figure.bbox), places
-        background, places = self.backgrounds[key]
-        for ax, place in zip(self.figure.axes, places, strict=True):
-            ax.set_position(place)  # longer tick labels move the axes
-            ax.set_in_layout(True)
-        self.canvas.restore_region(background)
+        wanted = tuple(map(self._fitting, self.limits))
+        if wanted != self.shown:
+            self._stretch(wanted)
+        self.canvas.restore_region(self.backgrounds[wanted][0])
         for artist in self.moving:
             self.figure.draw_artist(artist)
         png = io.BytesIO()
@@ -86,6 +81,18 @@ class Picture:
             for curve in self.curves[ax]
             if (heights(curve) > ax.get_ylim()[1]).any()
         ]
+
+    def _stretch(self, wanted: Limits) -> None:
+        for ax, limits in zip(self.limits, wanted, strict=True):
+            ax.set_ylim(limits)
+        if wanted not in self.backgrounds:
+            self.canvas.draw()
+            places = [ax.get_position() for ax in self.figure.axes]
+            self.backgrounds[wanted] = self.canvas.copy_from_bbox(self.figure.bbox), places
+        for ax, place in zip(self.figure.axes, self.backgrounds[wanted][1], strict=True):
+            ax.set_position(place)  # longer tick labels move the axes
+            ax.set_in_layout(True)
+        self.shown = wanted
 
     def _fitting(self, ax: Axes) -> tuple[float, float]:
         """It grows from zero if it shows zero, and otherwise from its middle."""
