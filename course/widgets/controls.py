@@ -93,8 +93,8 @@ class Row:
             self._moved()
 
     def _moved(self, _: object = None) -> None:
-        self._show()
         self.changed()
+        self._show()
 
     def _show(self) -> None:
         if isinstance(self.control, SLIDERS):

@@ -48,10 +48,8 @@ export class Runner {
       const { before, targets } = await this.plan(cell, false);
       const hintsOpen = targets.flatMap((one) => hints(one).filter((hint) => hint.open)).length;
       await this.catchUp(before, job);
-      for (const target of targets) {
-        if (!job.isStopped) {
-          await this.execute(target);
-        }
+      if (!job.isStopped) {
+        await this.execute(targets);
       }
       for (const hint of targets.flatMap(hints).slice(0, hintsOpen)) {
         hint.open = true;
@@ -138,7 +136,7 @@ export class Runner {
     for (const [done, cell] of cells.entries()) {
       const words = `Running earlier cells: ${done + 1} of ${cells.length}`;
       this.banner.say(words, "Stop", () => this.stop(), done / cells.length);
-      if (!job.isStopped && !(await this.execute(cell))) {
+      if (!job.isStopped && !(await this.execute([cell]))) {
         job.isStopped ||= !hasError(cell); // the kernel has gone
         unfinished.push(cell);
       }
@@ -153,11 +151,11 @@ export class Runner {
     }
   }
 
-  private async execute(cell: Cell): Promise<boolean> {
+  private async execute(cells: Cell[]): Promise<boolean> {
     const { content, sessionContext } = this.panel;
     const { mode } = content;
     const focused = document.activeElement as HTMLElement | null;
-    const done = NotebookActions.runCells(content, [cell], sessionContext);
+    const done = NotebookActions.runCells(content, cells, sessionContext);
     content.mode = mode; // running leaves the editor, and the student is not done with it
     requestAnimationFrame(() => focused?.focus({ preventScroll: true }));
     return done;

@@ -5,6 +5,7 @@ import re
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
+from nbgrader.utils import compute_checksum
 from playwright.sync_api import expect
 
 from autograde.student import workspace
@@ -44,7 +45,9 @@ def own_notebook(lab, name, *cells):
 
 
 def exercise(name, source):
-    return classes.answer(name, source), classes.graded(name, f"%check {name}", 1)
+    answer = classes.answer(name, source)
+    answer.metadata.nbgrader.checksum = compute_checksum(answer)  # as in a student's copy
+    return answer, classes.graded(name, f"%check {name}", 1)
 
 
 def question(lab, name):
