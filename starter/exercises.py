@@ -17,7 +17,7 @@ from autograde.checker import (
     Step,
     Value,
 )
-from course.goal import Goal
+from course.goal import Goal, now
 from course.require import Array
 
 CALLS, HOURS = given("calls", "hours")  # as the notebook reads them
@@ -52,8 +52,8 @@ def data_sets(rng: np.random.Generator) -> Iterator[Case]:
 def belief(a: float, b: float) -> dict[str, bool]:
     low, high = stats.gamma.ppf([0.05, 0.95], a, scale=1 / b)
     return {
-        f"The 5% point is between 0.8 and 1.2 (now {low:.2f})": 0.8 <= low <= 1.2,
-        f"The 95% point is between 5.5 and 6.5 (now {high:.2f})": 5.5 <= high <= 6.5,
+        f"The 5% point is between 0.8 and 1.2 {now(low, 2, 0.8, 1.2)}": 0.8 <= low <= 1.2,
+        f"The 95% point is between 5.5 and 6.5 {now(high, 2, 5.5, 6.5)}": 5.5 <= high <= 6.5,
     }
 
 

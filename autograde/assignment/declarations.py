@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from autograde.assignment.cells import Cell
+from autograde.assignment.cells import STAN_LINE, Cell, stan_line_first
 from autograde.assignment.digests import digest
 from autograde.assignment.given import with_given_code
 from autograde.assignment.names import answers_to
@@ -73,7 +73,7 @@ def standing_alone(text: str, parts: dict[str, list[Cell]]) -> str:
     stubs = {
         name: SOLUTION.sub("", cell)
         for name, cell in answers.items()
-        if cell.lstrip().startswith("%%stan") and SOLUTION.search(cell)
+        if STAN_LINE.match(cell) and SOLUTION.search(cell)
     }
     answers = {name: MARKER.sub("", cell) for name, cell in answers.items()}
     every_cell = [cell for cells in parts.values() for cell in cells]
@@ -93,7 +93,7 @@ def load(source: str, folder: Path | None) -> Declared:
         if exercise.id in exercises:
             raise ValueError(f"{exercise.id} is declared twice")
         stub = namespace.get(STUBS, {}).get(exercise.id, "")
-        solved = exercise.with_solution(cells.get(exercise.id, ""), stub)
+        solved = exercise.with_solution(stan_line_first(cells.get(exercise.id, "")), stub)
         exercises[exercise.id] = dataclasses.replace(solved, folder=folder)
     return Declared(exercises, bool(namespace.get("LESSON")), cells, source, folder)
 

@@ -145,7 +145,9 @@ class Challenge(Exercise):
             got = dict(zip(names, map(np.asarray, got.flat), strict=True))
         if form(got) != form(self.accepted(seed)[0][0]):
             line = self.id + " = {" + ", ".join(f'"{name}": ...' for name in names) + "}"
-            verdict = failed(f"Paste the line shown under the widget. It looks like `{line}`.")
+            verdict = failed(
+                f"Press *Use these values*, or paste the line under the widget: `{line}`."
+            )
             return replace(verdict, details=details)
         numbers = {name: got[name].item() for name in names}
         try:

@@ -12,6 +12,7 @@ import warnings
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from autograde.assignment.cells import STAN_LINE
 from autograde.assignment.names import as_python, names, parse
 from autograde.assignment.slicing import statement
 from autograde.checker.diagnosis.stops import stopped
@@ -19,7 +20,7 @@ from autograde.checker.observe import Observation, Overrun, Request, quiet, stop
 from autograde.checker.stan.programs import program_in
 from autograde.checker.verdict import Verdict, failed
 
-STAN = re.compile(r"(?:\s*(?:#|//).*\n)*?\s*%%stan\b[ \t]*(\w*).*\n?")
+STAN = re.compile(STAN_LINE.pattern + r"%%stan[ \t]*(\w*).*\n?")
 
 LINES = re.compile(r"\blines? \d+((, | and )\d+)*")
 

@@ -5,7 +5,7 @@ import dataclasses
 import re
 import textwrap
 
-from autograde.assignment.cells import Cell
+from autograde.assignment.cells import STAN_LINE, Cell
 from autograde.assignment.names import parse
 
 LONGEST_SPLIT = 8  # pieces
@@ -36,7 +36,7 @@ def rejoin(cells: list[Cell]) -> list[Cell]:
 def _continues(code: str, more: str) -> bool:
     if more.lstrip().startswith("%%"):
         return False
-    if code.lstrip().startswith("%%stan"):
+    if STAN_LINE.match(code):
         bare = re.sub(r"//.*", "", code)
         opens_block = re.match(r"(\s|//.*\n)*[a-z ]+\{", more)
         return bool(
