@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from autograde.assignment.digests import digest
 from autograde.assignment.names import answers_to
 from autograde.checker.diagnosis.stops import kind_of
 from autograde.checker.verdict import failed
+from autograde.grading.job import Check
 from autograde.grading.repair.rebuild import Repaired
 from autograde.grading.result import Question
 from autograde.grading.running import Outcome
@@ -44,19 +46,30 @@ def _is_crash(error: str) -> bool:
     return re.sub(r"(?s):.*", "", error) not in NO_CRASH
 
 
-def described(question: Question, test: Outcome) -> Question:
+def described(question: Question, test: Outcome, checks: Mapping[str, Check]) -> Question:
     """With what the report counts and the marking page groups by."""
     passed = not test.error and all(verdict.passed for verdict in test.verdicts.values())
     if (passed and question.score == question.points) or question.mistake == "not_attempted":
         return question
     if test.blank and not test.verdicts and question.score == 0 and test.error:
         return replace(question, mistake="not_attempted")
+    question = replace(question, vague=not _is_declared(test, checks))
     if test.crashed or question.mistake == "stopped":
         return replace(question, crashed=True)
     if not test.seen or any(seen.get("stop") != "" for seen in test.seen.values()):
         return question
     results = json.dumps([seen.get("outputs") for seen in test.seen.values()], default=_rounded)
     return replace(question, result=digest(results)[:16])
+
+
+def _is_declared(test: Outcome, checks: Mapping[str, Check]) -> bool:
+    """Whether all that is wrong is one mistake that the exercise's author wrote out."""
+    failures = [(name, verdict) for name, verdict in test.verdicts.items() if not verdict.passed]
+    return len(failures) == 1 and any(
+        mistake.name == verdict.mistake and mistake.message in verdict.message
+        for name, verdict in failures
+        for mistake in checks[name].exercise.mistakes
+    )
 
 
 def _rounded(value: Any) -> Any:

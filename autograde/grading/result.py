@@ -15,6 +15,7 @@ class Question:
     mistake: str | None = None
     crashed: bool = False
     result: str = ""  # a digest of what a wrong answer gave
+    vague: bool = False  # the mistake's name may cover unlike answers
 
 
 @dataclass

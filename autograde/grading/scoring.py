@@ -32,12 +32,14 @@ def score_test(outcome: Outcome) -> Question:
     if any(verdict.state == "unjudged" for verdict in verdicts):
         message = "This could not be checked, and is left to a marker."
         return replace(question, score=None, message=message)
-    for verdict in (verdict for verdict in verdicts if not verdict.passed):
+    if verdicts and all(verdict.state == "unattempted" for verdict in verdicts):
+        return replace(question, message=NO_ANSWER, mistake="not_attempted")
+    for name, verdict in ((n, v) for n, v in outcome.verdicts.items() if not v.passed):
         # Whatever else the cell tests has to hold before its checks earn anything.
         rest = score_test(replace(outcome, verdicts={})).score or 0
         score = round(rest * statistics.fmean(one.credit for one in verdicts), 2)
         if verdict.state == "unattempted":
-            return replace(question, score=score, message=NO_ANSWER, mistake="not_attempted")
+            return replace(question, score=score, message=f"No answer was found for `{name}`.")
         return replace(question, score=score, message=verdict.message, mistake=verdict.mistake)
     credit = outcome.credit
     if outcome.lost:

@@ -43,7 +43,7 @@ def _grade(assignment: Assignment, submission: Submission) -> Graded:
             new_box = partial(Box, builds.policy, builds)
             outcomes = run_notebook(work.cells, assignment, files, work.folder, new_box)
         beside = {file.removeprefix(f"{work.folder}/"): data for file, data in files.items()}
-        _add(graded, name, work, faults.with_crashes(outcomes, work), beside)
+        _add(graded, assignment, name, work, faults.with_crashes(outcomes, work), beside)
         own = own_files(submission, work, assignment.files)
         graded.result.answers |= answer_digests(name, work, assignment.notebooks[name], own)
     return graded
@@ -60,7 +60,12 @@ def _files(assignment: Assignment, submission: Submission, folder: str) -> dict[
 
 
 def _add(
-    graded: Graded, notebook: str, work: Repaired, outcomes: list[Outcome], files: dict[str, bytes]
+    graded: Graded,
+    assignment: Assignment,
+    notebook: str,
+    work: Repaired,
+    outcomes: list[Outcome],
+    files: dict[str, bytes],
 ) -> None:
     result, public = graded.result, list(map(for_student, outcomes))
     result.repairs += work.repairs
@@ -73,7 +78,8 @@ def _add(
         result.flags += obstacles + scoring.doubts(outcome)
         result.notices += scoring.obstacles(shown)
         if cell.is_test:
-            result.questions[key] = faults.described(scoring.score_test(shown), outcome)
+            question = scoring.score_test(shown)
+            result.questions[key] = faults.described(question, outcome, assignment.checks)
             graded.causes[key] = scoring.cause(outcome)
             continue
         if cell.is_scored:

@@ -12,6 +12,7 @@ from autograde.errors import Refusal
 from tests.support import classes
 from tests.support.classes import Work, written
 from tests.support.marking import GUIDE, VALUES, Page, hand_in, write_quiz
+from tests.support.term import exercise
 
 
 def column(term, question):
@@ -204,3 +205,32 @@ def test_a_task_in_a_second_notebook_is_marked_by_its_mark_scheme(term):
     assert "a curve" in page.shown("more/draw", "ann")
     assert [page.mark(label, "ann", 1) for label in ("more/draw", "quiz/why")] == [2, 3]
     assert term.rows()["ann"]["status"] == "graded"
+
+
+def test_a_general_diagnosis_makes_no_group_of_unlike_answers(to_mark):
+    for student, value in {"bo": "2 * on", "cy": "nonsense", "di": "2 * on"}.items():
+        hand_in(to_mark, student, f"def x(a):\n    return {value}")
+    declared = (
+        'EXERCISES = [Function("x", reference=lambda a: 2 * a, cases=lambda rng: [{"a": 1}])]'
+    )
+    to_mark.write(exercise("x", "def x(a):\n    return 2 * a"), declared)
+    to_mark.release()
+    to_mark.grade()
+    page = Page(to_mark)
+    assert {("bd", "Unknown name"), ("c", "Unknown name")} <= set(page.groups("x"))
+    page.mark("x", "bo", typed=3)
+    assert [column(to_mark, "x")[student] for student in ("bo", "cy", "di")] == ["3", "0", "3"]
+
+
+def test_an_answer_with_one_of_two_parts_was_attempted(term):
+    cells = exercise("x", "x = 2\ny = 3")
+    cells[-1].source = "%check x\n%check y"
+    values = 'Value("x", reference=lambda: 2), Value("y", reference=lambda: 3)'
+    term.write(cells, f"EXERCISES = [{values}]")
+    term.release()
+    term.work().set("x_answer", "x = 2\ny = ...").submit("ann")
+    term.work().set("x_answer", "x = ...\ny = ...").submit("bo")
+    term.grade()
+    assert column(term, "x") == {"ann": "2", "bo": "0"}
+    assert Page(term).groups("x") == [("a", "Undiagnosed"), ("b", "Not attempted")]
+    assert "No answer was found for <code>y</code>" in feedback(term, "ann")

@@ -2,9 +2,11 @@
 
 import io
 import re
+from dataclasses import replace
 
 from PIL import Image
 
+from autograde.classroom import snapshots
 from autograde.classroom.publish.report import report
 from tests.support import classes
 from tests.support.marking import VALUES, Page, hand_in
@@ -91,3 +93,13 @@ def test_a_picture_beside_the_notebook_reaches_the_marker_and_the_feedback(to_ma
     page.mark("why", "ann", 1)
     hand_in_picture("blue")
     assert to_mark.rows()["ann"]["status"] == "unmarked"
+
+
+def test_one_students_message_is_not_put_down_to_all_who_share_its_name(to_mark):
+    with snapshots.opened(to_mark.folder, "quiz") as ledger:
+        record, rows = ledger.record("cy")
+        questions = record.result.questions
+        questions["quiz/x"] = replace(questions["quiz/x"], message="In line 7.")
+        ledger.save("cy", record, rows)
+        ledger.db.commit()
+    assert "twice too large. (Said to 1 of them." in part(to_mark, "mistakes(.*)Strugg")

@@ -85,11 +85,14 @@ class Record:
         question = self.result.questions[key]
         if question.mistake == BLANK:
             return BLANK
-        if question.mistake and question.mistake != "stopped":
-            return f"mistake {question.mistake} {question.score or 0:g}"
+        mistake = None if question.mistake == "stopped" else question.mistake
+        if mistake and not question.vague:
+            return f"mistake {mistake} {question.score or 0:g}"
         if question.score == question.points and not (question.result or question.crashed):
             return PASSED
-        return f"result {question.result}" if question.result else f"code {self.answer(key)}"
+        same = f"result {question.result}" if question.result else f"code {self.answer(key)}"
+        # One result can still be judged in two ways, as when a forbidden function gave it.
+        return f"{same} {mistake or ''} {question.score or ''}".rstrip()
 
     def is_with_group(self, key: str) -> bool:
         """If not, this answer was marked on its own."""

@@ -2,7 +2,7 @@
 
 import statistics
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from autograde.classroom.marks.standing import Mark, Standing, not_graded, numbe
 from autograde.grading.sanitizing import remark_html
 from autograde.templates import render
 
-NOT_MISCONCEPTIONS = (None, BLANK, "stopped")
+NOT_MISCONCEPTIONS = (BLANK, "stopped")
 MOST_PAIRS = 200
 NO_SCORE = {
     "missing": "nothing handed in",
@@ -104,14 +104,25 @@ def _kind(mark: Mark) -> str:
     return "undiagnosed" if mark.automatic is not None and mark.automatic < mark.points else ""
 
 
-def _mistakes(standings: list[Standing]) -> list[tuple[Mark, list[Standing]]]:
+@dataclass
+class _Mistake:
+    label: str
+    name: str
+    students: list[Standing] = field(default_factory=list)
+    messages: Counter[str] = field(default_factory=Counter)  # one name may cover several
+
+
+def _mistakes(standings: list[Standing]) -> list[_Mistake]:
     """Each diagnosed mistake and who made it, the commonest first."""
-    found: dict[tuple[str, str | None], tuple[Mark, list[Standing]]] = {}
+    found: dict[tuple[str, str], _Mistake] = {}
     for standing in standings:
         for mark in standing.marks:
-            if mark.mistake not in NOT_MISCONCEPTIONS:
-                found.setdefault((mark.label, mark.mistake), (mark, []))[1].append(standing)
-    return sorted(found.values(), key=lambda item: -len(item[1]))
+            if mark.mistake and mark.mistake not in NOT_MISCONCEPTIONS:
+                key = mark.label, mark.mistake
+                mistake = found.setdefault(key, _Mistake(*key))
+                mistake.students.append(standing)
+                mistake.messages[mark.message] += 1
+    return sorted(found.values(), key=lambda mistake: -len(mistake.students))
 
 
 def _is_struggling(standing: Standing) -> bool:

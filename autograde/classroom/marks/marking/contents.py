@@ -127,13 +127,10 @@ def _answers(key: str, is_code: bool, records: dict[str, Record], rubric: Rubric
 
 def _title(record: Record, key: str) -> str:
     question, kind = record.result.questions[key], record.group(key).partition(" ")[0]
-    return {
-        PASSED: "Correct",
-        BLANK: "Not attempted",
-        "mistake": (question.mistake or "").replace("_", " ").capitalize(),
-        "result": "Undiagnosed, with one result",
-        "code": "Crashed" if question.crashed else "Undiagnosed",
-    }[kind]
+    name = (question.mistake or "").replace("_", " ").capitalize()
+    if question.mistake in (None, "stopped"):
+        name = "Crashed" if question.crashed else "Undiagnosed"
+    return {PASSED: "Correct", "result": f"{name}, with one result"}.get(kind, name)
 
 
 def work(ledger: Ledger, layouts: dict[str, Layout], student: str, record: Record) -> Json:
