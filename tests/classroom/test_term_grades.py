@@ -4,6 +4,7 @@ import zipfile
 
 import pytest
 
+from autograde.classroom.intake.doubts import group_work
 from autograde.classroom.marks.term import total
 from autograde.classroom.publish.term import term as term_grades
 from autograde.errors import Refusal
@@ -156,3 +157,58 @@ def test_an_id_number_decides_unless_several_share_it_and_else_a_name(two):
     worksheet(two, "hw", f"{header}1,Zoë,007,\n2,Bo,n/a,\n3,Cy,n/a,\n")
     worksheet(two, "exam", f"{header}3,Zoe\u0308,7,\n1,Bo,n/a,\n2,Cy,n/a,\n")
     assert table(two)[0][1:] == ["007,Zoë,10,30,100", "Bo,Bo,0,30,75", "Cy,Cy,10,0,25"]
+
+
+def from_canvas(term, name, values):
+    """`values` has each hand-in's answer, by the name and the user id in the download."""
+    with zipfile.ZipFile(download := term.root / "download.zip", "w") as archive:
+        for number, (who, value) in enumerate(values.items(), 9001):
+            text = term.work(name).set(f"{name}_answer", f"{name} = {value}").text()
+            archive.writestr(f"{who}_{number}_{name}.ipynb", text)
+    term.collect(download, name)
+    term.grade(name)
+
+
+def test_the_other_members_of_a_canvas_group_get_its_mark_and_never_a_zero(two):
+    from_canvas(two, "hw", {"leeann_501": 2, "ekbo_502": 2, "ngcy_503": 0})
+    from_canvas(two, "exam", {"owls_LATE_501": 2})
+    found, said = table(two)
+    assert found[2:] == ["502,ekbo,10,unmatched,", "503,ngcy,0,unmatched,"]
+    assert "looks like group work" in said
+    two.configure('c.Term.groups = {"exam": [[501, "502", 504]]}')
+    found, said = table(two)
+    assert found[2:] == ["502,ekbo,10,30,100", "503,ngcy,0,missing,0", "504,,missing,30,75"]
+    assert "Known only from c.Term.groups: 504" in said
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ({"1": "lee", "2": "ek", "3": "ng"}, {"1": "lund", "2": "ek"}, set()),  # a new surname
+        ({"1": "lee", "2": "lee"}, {"1": "lee"}, set()),
+        ({"1": "owls", "3": "bats"}, {"2": "owls", "3": "bats"}, {"a", "b"}),
+        ({"1": "project1"}, {}, {"a"}),
+    ],
+)
+def test_group_work_is_told_by_its_names(first, second, expected):
+    assert group_work({"a": first, "b": second}) == expected
+
+
+def test_a_hand_in_that_is_no_ones_makes_no_zero_for_its_author(two):
+    collect(two, "hw", {"Ann_1": 2, "Bo_2": 2})
+    worksheet(two, "hw", rows("1,Ann,a@x.edu", "2,Bo,b@x.edu"))
+    collect(two, "exam", {"Ann_11": 2, "Robert_12": 2})
+    worksheet(two, "exam", rows("11,Ann,a@x.edu"))
+    found, said = table(two)
+    assert found[2:] == ["b@x.edu,Bo,10,unmatched,", "exam/12,Robert,unmatched,30,"]
+    assert "could be theirs: 12." in said
+    worksheet(two, "exam", rows("12,Robert,b@x.edu"))
+    assert table(two)[0][2:] == ["b@x.edu,Bo,10,30,100"]
+
+
+def test_ids_of_two_kinds_make_no_zeros_until_the_instructor_says_so(two):
+    collect(two, "hw", {"ann": 2})
+    from_canvas(two, "exam", {"leeann_501": 2})
+    assert table(two)[0][1:] == ["501,leeann,unmatched,30,", "ann,,10,unmatched,"]
+    two.configure('c.Term.groups = {"hw": [], "exam": []}')
+    assert table(two)[0][1:] == ["501,leeann,missing,30,75", "ann,,10,missing,25"]

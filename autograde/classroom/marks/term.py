@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from traitlets import Dict, Float, Integer, List, Unicode
+from traitlets import CUnicode, Dict, Float, Integer, List, Unicode
 from traitlets.config import Configurable
 
 
@@ -15,6 +15,9 @@ class Term(Configurable):
     drop_lowest = Integer(0, min=0, help="How many of each student's assignments.").tag(config=True)
     never_drop = List(Unicode(), help="Such as an exam.").tag(config=True)
     excused = Dict(List(Unicode()), help="Each student's excused assignments.").tag(config=True)
+    groups = Dict(List(List(CUnicode())), help="By assignment, who shares a hand-in.").tag(
+        config=True
+    )
 
 
 def total(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder, write
-from autograde.classroom.intake import origin
+from autograde.classroom.intake import doubts, origin
 from autograde.classroom.intake.identity import HandIn
 from autograde.classroom.intake.lms import canvas
 from autograde.classroom.intake.people import People, who_is_who
@@ -24,6 +24,7 @@ NO_TOTAL = {
     "unreadable": "is unreadable",
     "extended": "is not in yet, under an extension",
     "two hand-ins": "was handed in under two ids; remove one from submitted/",
+    "unmatched": "may be in under another id",
 }
 
 
@@ -34,13 +35,14 @@ class Column:
     standings: dict[str, Standing]  # of those who handed in
     hand_ins: list[HandIn]
     extended: set[str]  # whose extension is still running
+    canvas_names: dict[str, str]  # as its download has them, by user id
 
-    def cell(self, students: set[str], ids: set[str]) -> float | str:
+    def cell(self, students: set[str], ids: set[str], in_doubt: bool) -> float | str:
         """For the person with these hand-ins, and these ids."""
         if len(students) > 1:
             return "two hand-ins"
         if not students:
-            return "extended" if ids & self.extended else "missing"
+            return "extended" if ids & self.extended else "unmatched" if in_doubt else "missing"
         standing = self.standings[next(iter(students))]
         return standing.score or 0 if standing.status == "graded" else standing.status
 
@@ -50,6 +52,8 @@ def term(folder: ClassFolder, to: Path) -> list[str]:
     settings: Term = folder.configured(Term)
     columns, enrolled = _columns(folder, settings)
     people = who_is_who(folder, {name: c.hand_ins for name, c in columns.items()}, enrolled)
+    _share_in_groups(people, settings)
+    in_doubt, advice = _in_doubt(people, columns, settings)
     excused = _excused(people, settings)
     weights = {name: settings.weights.get(name, column.points) for name, column in columns.items()}
     rows: list[list[str | float | None]] = [["student_id", "name", *columns, "total"]]
@@ -57,7 +61,7 @@ def term(folder: ClassFolder, to: Path) -> list[str]:
     for person, work in sorted(people.work.items(), key=lambda pair: pair[0].id):
         cells, shares = dict[str, str | float](), {}
         for name, column in columns.items():
-            cell = column.cell(work[name], people.ids(person, name))
+            cell = column.cell(work[name], people.ids(person, name), (person, name) in in_doubt)
             cells[name] = cell = "excused" if name in excused[person] else cell
             if isinstance(cell, str):
                 odd[name, cell].append(person.id)
@@ -84,6 +88,7 @@ def term(folder: ClassFolder, to: Path) -> list[str]:
     for (name, cell), who in sorted(odd.items()):
         if cell in NO_TOTAL:
             lines.append(f"{len(who)} with no total, as {name} {NO_TOTAL[cell]}: {some(who)}")
+            lines += [advice[name]] if cell == "unmatched" else []
         elif cell == "missing":
             early = ", though its deadline is still to come" if _is_ahead(columns[name].due) else ""
             lines.append(f"{len(who)} missing {name}, which counts as 0{early}: {some(who)}")
@@ -99,7 +104,7 @@ def _columns(folder: ClassFolder, settings: Term) -> tuple[dict[str, Column], di
     with folder.gradebook() as book:
         released = [one.name for one in book.assignments if one.notebooks]
     excused = (name for names in settings.excused.values() for name in names)
-    for name in (*settings.weights, *settings.never_drop, *excused):
+    for name in (*settings.weights, *settings.never_drop, *settings.groups, *excused):
         if name not in (*released, *folder.assignments("source")):
             raise Refusal(f"In c.Term: {folder.no_such(name)}")
     columns, enrolled = {}, dict[str, str]()
@@ -111,11 +116,13 @@ def _columns(folder: ClassFolder, settings: Term) -> tuple[dict[str, Column], di
             enrolled |= {one.student: one.name for one in everyone if one.status == "missing"}
             present = {one.student: one for one in everyone if one.status != "missing"}
             extended = {s for s, (record, _) in ledger.records().items() if _is_ahead(record.until)}
+            origins = {student: origin.load(folder, name, student) for student in present}
+            tags = {s: one.return_to for s, one in origins.items() if one.source == canvas.NAME}
             if points := sum(question.points for question in ledger.blank.values()):
                 hand_ins = list(map(ledger.hand_in, present))
-                columns[name] = Column(ledger.due, points, present, hand_ins, extended)
-        origins = (origin.load(folder, name, student) for student in present)
-        if any(one.source == canvas.NAME and canvas.is_anonymous(one.return_to) for one in origins):
+                names = {student: canvas.name_in(tag) for student, tag in tags.items()}
+                columns[name] = Column(ledger.due, points, present, hand_ins, extended, names)
+        if any(map(canvas.is_anonymous, tags.values())):
             raise Refusal(
                 f"The hand-ins of {name} are anonymous, so they cannot be told to belong with "
                 "any others. Give it the weight 0 in c.Term.weights, and add it in Canvas."
@@ -126,15 +133,57 @@ def _columns(folder: ClassFolder, settings: Term) -> tuple[dict[str, Column], di
     return {name: columns[name] for name in order}, enrolled
 
 
+def _called(people: People, typed: str) -> list[Person]:
+    fits = [p for p in people.work if fold(typed) in map(fold, (p.id, *p.other_ids))]
+    return fits or [p for p in people.work if fold(typed) == fold(p.name)]
+
+
+def _person(people: People, typed: str, setting: str) -> Person:
+    if len(fits := _called(people, typed)) != 1:
+        who = " or ".join(person.id for person in fits) or "no one in the class"
+        raise Refusal(f"In c.Term.{setting}, {typed!r} is {who}. Give a student_id of this table.")
+    return fits[0]
+
+
 def _excused(people: People, settings: Term) -> dict[Person, set[str]]:
     found: dict[Person, set[str]] = defaultdict(set)
     for typed, names in settings.excused.items():
-        fits = [p for p in people.work if fold(str(typed)) in map(fold, (p.id, *p.other_ids))]
-        fits = fits or [p for p in people.work if fold(str(typed)) == fold(p.name)]
-        if len(fits) != 1:
-            who = " or ".join(person.id for person in fits) or "no one in the class"
-            raise Refusal(
-                f"In c.Term.excused, {typed!r} is {who}. Give a student_id of this table."
-            )
-        found[fits[0]] |= set(names)
+        found[_person(people, str(typed), "excused")] |= set(names)
     return found
+
+
+def _share_in_groups(people: People, settings: Term) -> None:
+    """A Canvas user who never handed in for their group is known by this setting alone."""
+    for name, groups in settings.groups.items():
+        for typed in (typed for group in groups for typed in group):
+            if typed.isdigit() and not _called(people, typed):
+                people.add(typed, "")
+                people.notes.append(f"Known only from c.Term.groups: {typed}")
+        teams = [[_person(people, typed, "groups") for typed in group] for group in groups]
+        shared = [{s for person in team for s in people.work[person][name]} for team in teams]
+        for team, students in zip(teams, shared, strict=True):
+            for person in team:
+                people.work[person][name] |= students
+
+
+def _in_doubt(
+    people: People, columns: dict[str, Column], settings: Term
+) -> tuple[set[tuple[Person, str]], dict[str, str]]:
+    """Who cannot be said to have missed an assignment, and how to settle that for each one."""
+    possible = doubts.possibly_theirs(people, {name: c.hand_ins for name, c in columns.items()})
+    by_groups = doubts.group_work({name: column.canvas_names for name, column in columns.items()})
+    found, advice = set[tuple[Person, str]](), {}
+    for name in columns.keys() - settings.groups.keys():
+        if name in by_groups:
+            found |= {(person, name) for person in people.work}
+            how = "It looks like group work, which Canvas keeps under one member. List the groups "
+            how += f'as in c.Term.groups = {{"{name}": [[501, 502], [503, 504]]}}'
+        else:
+            found |= {key for key in possible if key[1] == name}
+            ids = sorted({s for key, theirs in possible.items() if key[1] == name for s in theirs})
+            how = (
+                f"These hand-ins could be theirs: {some(ids)}. Collect a worksheet that has them, "
+            )
+            how += "or give their folders in submitted/ the ids that the other assignments use"
+        advice[name] = f'  {how}. If they are just missing, set c.Term.groups = {{"{name}": []}}.'
+    return found, advice

@@ -114,5 +114,9 @@ def is_anonymous(return_to: str) -> bool:
     return return_to.startswith(("anon_", "LATE_anon_"))
 
 
+def name_in(return_to: str) -> str:
+    return re.sub(r"_?(LATE_)?\d+_\d+$", "", return_to)
+
+
 def feedback_name(return_to: str, notebook: str) -> str:
     return f"{return_to}_{notebook}.html"
