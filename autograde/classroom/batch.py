@@ -1,5 +1,6 @@
 """Grading a class: workers grade, and this one process writes the records."""
 
+import contextlib
 import os
 import sys
 from concurrent import futures
@@ -9,6 +10,7 @@ from itertools import islice
 
 from rich.progress import Progress
 
+from autograde.assignment.cells import Unreadable, read_cells
 from autograde.assignment.digests import digest
 from autograde.classroom import adoption, snapshots
 from autograde.classroom.adapter.gradebook import Rows
@@ -18,8 +20,9 @@ from autograde.classroom.jobs import for_grading
 from autograde.classroom.marks import moves, tables
 from autograde.classroom.marks.ledger import Ledger
 from autograde.classroom.marks.marking import guides
-from autograde.classroom.marks.notebooks import as_run
+from autograde.classroom.marks.notebooks import as_run, layouts_of
 from autograde.classroom.marks.record import Record, Tally
+from autograde.classroom.marks.similarity import handed_in, matching, solutions
 from autograde.classroom.marks.standing import Standing, not_collected
 from autograde.classroom.publish import feedback
 from autograde.classroom.workers import workers
@@ -99,6 +102,7 @@ class _Batch:
     def __init__(self, ledger: Ledger, assignment: Assignment, force: bool) -> None:
         self.ledger, self.folder, self.name = ledger, ledger.folder, ledger.name
         self.assignment, self.force, self.summary = assignment, force, Summary(self.name)
+        self.known, self.layouts = solutions.known(ledger), layouts_of(ledger.release)
         self.setting = ledger.release.digest, digest(assignment.limits)
 
     def run(self, students: list[str], executor: futures.Executor, window: int) -> None:
@@ -137,6 +141,7 @@ class _Batch:
         self.summary.unchanged += 1
 
     def _store(self, student: str, work: str, reasons: list[str], graded: Graded) -> None:
+        self._flag_the_solution(graded)
         record, rows = self.ledger.record(student)  # afresh, as a marker may be at work
         if record.by_hand and not record.release and not record.result.answers:
             record.tie_marks_to(adoption.answers_as_marked(self.ledger, student))
@@ -159,6 +164,17 @@ class _Batch:
         self._regrade(student, record, rows, work, graded.result, reasons)
         self._save(student, record, rows, flag=True)
         self.summary.graded += graded.result.status == "graded"
+
+    def _flag_the_solution(self, graded: Graded) -> None:
+        """For the instructor alone. No mark changes."""
+        with contextlib.suppress(Unreadable):  # its outputs have made it too large
+            notebooks = {name: read_cells(content) for name, content in graded.notebooks.items()}
+            work = handed_in.answers_in(notebooks, self.layouts)
+            if labels := [match.question for match in matching.with_solution(work, self.known)]:
+                graded.result.flags.append(
+                    f"It has text of the solution or its marking guide in {', '.join(labels)}. "
+                    "The report shows them side by side."
+                )
 
     def withdraw(self, student: str) -> None:
         record, rows = self.ledger.record(student)

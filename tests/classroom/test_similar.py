@@ -3,11 +3,13 @@
 import csv
 import json
 import random
+import re
 import shutil
 
 import pytest
 
 from autograde.classroom.demo import simulation, writing
+from autograde.classroom.marks.similarity.matching import Known, find
 from autograde.classroom.marks.similarity.phrases import Answer
 from autograde.classroom.publish.report import report
 from autograde.classroom.publish.similar import similar
@@ -56,6 +58,12 @@ LOOPS = """def mean_time_posterior(mu, hours, median, spread):
     best = max(out)
     out = np.array([np.exp(value - best) for value in out])
     return out / np.trapezoid(out, mu)"""
+
+DISTINCTIVE = [
+    "upper = lower = 0\nfor data, model in zip(mu, density):\n"
+    "    upper += model * math.exp(-t / data)\n    lower += model\nx = upper / lower",
+    "z = np.power(np.divide(hours, scale), shape)\nx = math.fsum(np.log(shape * z / hours) - z)",
+]
 
 
 @pytest.fixture(scope="module")
@@ -110,6 +118,31 @@ def test_the_copies_are_listed_and_no_one_else(found):
     }
     assert [pair for pair in found[1] if "shipped" in pair] == [("shipped", "solution")]
     assert found[1]["coder", "renamer"]["score"] == found[1]["shipped", "solution"]["score"] == "1"
+
+
+def test_grading_flags_the_solution_for_the_instructor_and_leaves_the_mark(found):
+    term = found[0]
+    said = term.grade(NAME, students=["honest3", "guide", "shipped"])
+    flagged = re.findall(r"(\w+): It has text of the solution", said)
+    assert flagged == ["guide", "shipped"]
+    assert term.scores(NAME)["shipped"] == "14"
+    assert "text of the solution" not in classes.feedback(term.root, "shipped", NAME)
+
+
+@pytest.mark.parametrize("size", [30, 150])
+@pytest.mark.parametrize("code", DISTINCTIVE)
+def test_one_short_distinctive_answer_is_found_under_new_names(code, size):
+    rng = random.Random(size)
+    usual = "x = {np.sum(a * b)|(a * b).sum()|a @ b} / {b.sum()|np.sum(b)|sum(b)}"
+    texts = [code, *(writing.renamed(code, "", rng) for _ in range(2))]
+    texts += [writing.chosen(usual, rng) for _ in range(size)]
+    work = {f"{n:03}": {"x": Answer(text, True)} for n, text in enumerate(texts)}
+    pairs = find(work, Known({}, frozenset(), frozenset()))
+    assert [(p.student, p.other, p.score) for p in pairs] == [
+        ("000", "001", 1),
+        ("000", "002", 1),
+        ("001", "002", 1),
+    ]
 
 
 def test_the_report_shows_a_pair_side_by_side_as_text(found):

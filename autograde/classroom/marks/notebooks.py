@@ -112,3 +112,7 @@ class Layout:
         if any(cells[at].is_test or cells[at].source not in self.given for at in found):
             return found
         return [at for at, c in enumerate(cells) if at in found or (self.is_own(c) and not c.name)]
+
+
+def layouts_of(release: Release) -> dict[str, Layout]:
+    return {notebook: Layout(release, notebook) for notebook in release.notebooks}

@@ -10,7 +10,7 @@ from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder, write
 from autograde.classroom.marks import deadlines
 from autograde.classroom.marks.record import BLANK
-from autograde.classroom.marks.similarity import handed_in
+from autograde.classroom.marks.similarity import handed_in, matching, solutions
 from autograde.classroom.marks.standing import Mark, Standing, not_graded, number
 from autograde.grading.sanitizing import remark_html
 from autograde.templates import render
@@ -59,7 +59,7 @@ def report(folder: ClassFolder, name: str) -> Path:
             struggling=list(filter(_is_struggling, lowest_first)),
             students=[(one, _notes(one)) for one in lowest_first],
             answers=answers,
-            pairs=handed_in.pairs(ledger, answers),
+            pairs=matching.find(answers, solutions.known(ledger)),
             most_pairs=MOST_PAIRS,
             remark=remark_html,
         )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder, write
-from autograde.classroom.marks.similarity import handed_in
+from autograde.classroom.marks.similarity import handed_in, matching, solutions
 from autograde.classroom.marks.standing import not_collected, some
 from autograde.classroom.publish.export import as_csv, require_csv
 
@@ -15,7 +15,7 @@ def similar(folder: ClassFolder, name: str, to: Path) -> list[str]:
         if not (records := ledger.current()):
             raise not_collected(name)
         answers = handed_in.answers(ledger, records)
-        pairs = handed_in.pairs(ledger, answers)
+        pairs = matching.find(answers, solutions.known(ledger))
     rows = [(p.student, p.other or "solution", "; ".join(p.questions), p.score) for p in pairs]
     write(to, as_csv([("student_id", "other_id", "questions", "score"), *rows]))
     solved = sum(not pair.other for pair in pairs)

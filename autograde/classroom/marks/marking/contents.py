@@ -158,7 +158,3 @@ def work(ledger: Ledger, layouts: dict[str, Layout], student: str, record: Recor
 
 def _html(cells: list[Shown], remark: str = "") -> str:
     return render("cells.html", cells=cells, remark=remark).strip()
-
-
-def layouts(ledger: Ledger) -> dict[str, Layout]:
-    return {notebook: Layout(ledger.release, notebook) for notebook in ledger.release.notebooks}

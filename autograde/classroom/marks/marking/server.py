@@ -22,6 +22,7 @@ from autograde.classroom.marks.ledger import Ledger
 from autograde.classroom.marks.marking import contents, guides
 from autograde.classroom.marks.marking.contents import Json
 from autograde.classroom.marks.marking.desk import Desk, Target, alias
+from autograde.classroom.marks.notebooks import layouts_of
 from autograde.classroom.marks.record import Item
 from autograde.classroom.marks.rubric import Entry, read_points, read_text
 from autograde.classroom.marks.standing import number
@@ -54,7 +55,7 @@ class Marking:
             case {"do": "show", "alias": str(short)} if short in self.students:
                 student = self.students[short]
                 record = tables.load(ledger.db, ledger.sheet.id, student)[student]
-                return contents.work(ledger, contents.layouts(ledger), student, record)
+                return contents.work(ledger, layouts_of(ledger.release), student, record)
             case {"do": "mark", "target": given, "was": was, "entry": entry}:
                 target = Target.read(given)
                 desk = Desk(ledger, self.students, only=self.students.get(target.alias))

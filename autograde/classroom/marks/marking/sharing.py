@@ -16,6 +16,7 @@ from autograde.classroom.marks.marking import contents, guides
 from autograde.classroom.marks.marking.contents import Json
 from autograde.classroom.marks.marking.desk import Desk, Target, alias
 from autograde.classroom.marks.marking.server import page
+from autograde.classroom.marks.notebooks import layouts_of
 from autograde.classroom.marks.rubric import Entry
 from autograde.errors import Refusal
 
@@ -68,7 +69,7 @@ def _class_id(ledger: Ledger) -> str:
 def _share(ledger: Ledger, whole: Json, units: dict[str, list[Json]], file: str) -> Json:
     """With no names, ids or totals. What students have in common is in it once."""
     members = {m["alias"] for chosen in units.values() for u in chosen for m in u["members"]}
-    layouts, pieces, work = contents.layouts(ledger), dict[str, int](), {}
+    layouts, pieces, work = layouts_of(ledger.release), dict[str, int](), {}
     for short in sorted(members):
         student = whole["students"][short]["id"]
         record = tables.load(ledger.db, ledger.sheet.id, student)[student]

@@ -1,12 +1,13 @@
-"""Which students are more alike than honest work would be. There are two kinds of case.
+"""Which students are more alike than honest work would be. There are three kinds of case.
 
-One is sharing many phrases that hardly anyone else has. The other is being each other's closest
-match in question after question, which also tells in a class that writes in stock phrases.
+One is sharing many phrases that hardly anyone else has. Another is one and the same answer, if it
+is distinctive or long. The last is being each other's closest match in question after question,
+which also tells in a class that writes in stock phrases.
 """
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,13 +15,14 @@ from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import LCSseq
 
-from autograde.classroom.marks.similarity.phrases import Answer
+from autograde.classroom.marks.similarity.phrases import Answer, phrases_of
 
 SOLUTION = ""  # in place of a student's id
 FEWEST = 8  # shared phrases, for an answer to count at all
 SHARE = {False: 0.4, True: 0.7}  # of an answer's phrases, in prose and in code
 ENOUGH = {False: 12, True: 32}  # rare phrases that make a case, over all of a pair's answers
-VERBATIM, LONG = 0.9, 40  # a share and a number of phrases, at which prose is a case by itself
+VERBATIM = 0.9  # the share of their phrases at which two answers are the same
+LONG, DISTINCTIVE = 40, 16  # numbers of phrases: see `_verbatim`
 LEAST_SURPRISE, EACH_QUESTION = 10, 0.6  # see `find`
 MARKER = "BEGIN SOLUTION"
 
@@ -52,47 +54,78 @@ class Pair:
         return float(np.average([match.share for match in self.matches], weights=sizes))
 
 
-def find(
-    answers: dict[str, dict[str, Answer]],
-    models: dict[str, list[Answer]],
-    handed_out: list[Answer],
-    declared: list[Answer],
-) -> list[Pair]:
-    """The most alike first. `answers` are by student, then by question, as `models` are.
+@dataclass(frozen=True)
+class Known:
+    """What a class could have copied from its instructor."""
 
-    What is `handed_out` is no evidence at all. What is `declared` is none against a pair.
-    """
-    students, given = sorted(answers), _phrases(handed_out)
-    public = given | _phrases(text for texts in (declared, *models.values()) for text in texts)
+    models: dict[str, list[Answer]]  # by question: the model answers and marking guides
+    given: frozenset[int]  # phrases that were handed out, which are no evidence at all
+    declared: frozenset[int]  # those of the declarations, which are none against a pair
+
+    def models_for(self, label: str) -> list[Answer]:
+        """A cell that belongs to no question may hold any of them."""
+        if label in self.models:
+            return self.models[label]
+        return [model for models in self.models.values() for model in models]
+
+
+def find(answers: dict[str, dict[str, Answer]], known: Known) -> list[Pair]:
+    """The most alike first. `answers` are by student, then by question."""
+    students = sorted(answers)
+    models = (model for models in known.models.values() for model in models)
+    public = known.given | known.declared | phrases_of(models)
     asked = {label for work in answers.values() for label in work}
     questions = [
         _Question(label, [answers[student].get(label) for student in students], public)
-        for label in models
+        for label in (*known.models, *sorted(asked - known.models.keys()))
         if label in asked
     ]
     weights: dict[tuple[int, int], float] = defaultdict(float)
     surprise = np.zeros((len(students), len(students)), np.float32)
     for question in questions:
-        for pair, weight in (*question.rare_matches(), *question.add_surprise(surprise)):
+        question.add_surprise(surprise)
+        for pair, weight in question.rare_matches():
             weights[pair] += weight
     # By chance some pair gets about the log of the number of pairs, plus some for each question.
     margin = EACH_QUESTION * sum(question.is_telling for question in questions)
     enough = max(LEAST_SURPRISE, math.log1p(math.comb(len(students), 2)) + margin)
     cases = {pair for pair, weight in weights.items() if weight >= 1}
+    cases |= {pair for question in questions for pair in question.same}
     cases |= {(int(a), int(b)) for a, b in np.argwhere(np.triu(surprise > enough))}
     pairs = [
         Pair(students[a], students[b], list(filter(None, (q.match(a, b) for q in questions))))
         for a, b in sorted(cases)
     ]
-    for at, student in enumerate(students):
-        matches = list(filter(None, (q.with_models(at, models[q.label], given) for q in questions)))
-        if sum(match.weight for match in matches) >= 1:
+    usual = {question.label: question.usual for question in questions}
+    for student in students:
+        if matches := with_solution(answers[student], known, usual):
             pairs.append(Pair(student, SOLUTION, matches))
     return sorted(pairs, key=lambda pair: -round(pair.score, 2))
 
 
-def _phrases(texts: Iterable[Answer]) -> frozenset[int]:
-    return frozenset[int]().union(*(text.phrases for text in texts))
+def with_solution(
+    work: dict[str, Answer], known: Known, usual: dict[str, set[int]] | None = None
+) -> list[Match]:
+    """The answers that together show that a hand-in holds the solution, if they do.
+
+    Many honest students write the solution's code, so it counts only given the phrases that are
+    `usual` in the class. None writes its markers or its prose.
+    """
+    matches = []
+    for label, answer in work.items():
+        found = []
+        for model in known.models_for(label):
+            has_marker = MARKER in answer.text and MARKER in model.text
+            evidence = model.phrases - known.given
+            if model.is_code and not has_marker:
+                evidence = evidence - usual[label] if usual else frozenset()
+            shared = evidence & answer.phrases
+            share = len(shared) / len(evidence) if evidence else float(has_marker)
+            if has_marker or (len(shared) >= FEWEST and share >= SHARE[model.is_code]):
+                weight = has_marker + len(shared) / ENOUGH[model.is_code]
+                found.append(Match(label, answer, model, shared, share, weight))
+        matches += [max(found, key=lambda match: match.weight)] if found else []
+    return matches if sum(match.weight for match in matches) >= 1 else []
 
 
 def _overlaps(sets: list[frozenset[int]]) -> NDArray[np.int16]:
@@ -114,9 +147,11 @@ class _Question:
         self.few, many = max(4, math.sqrt(len(answers))), max(4, len(answers) / 4)
         self.usual = {phrase for phrase, count in self.counts.items() if count > self.few}
         common = {phrase for phrase in self.usual if self.counts[phrase] > many}
-        self.own = [one.phrases - public - common for one in self.answers]
+        self.written = [one.phrases - public for one in self.answers]
+        self.own = [phrases - common for phrases in self.written]
         self.rare = [phrases - self.usual for phrases in self.own]
         self.is_telling = 2 * sum(len(phrases) >= FEWEST for phrases in self.own) > len(answers)
+        self.same = set(self._verbatim())
 
     def _repeated(self, sets: list[frozenset[int]]) -> list[frozenset[int]]:
         return [frozenset(p for p in phrases if self.counts[p] > 1) for phrases in sets]
@@ -129,7 +164,8 @@ class _Question:
         return Match(self.label, self.answers[a], self.answers[b], shared, share)
 
     def match(self, a: int, b: int) -> Match | None:
-        return self._match(a, b, self.own) or self._match(a, b, self.rare)
+        found = self._match(a, b, self.own) or self._match(a, b, self.rare)
+        return found or (self._match(a, b, self.written) if (a, b) in self.same else None)
 
     def _rarity(self, holders: int) -> float:
         return math.log1p(len(self.answers) / holders)
@@ -141,31 +177,34 @@ class _Question:
                 weight = sum(self._rarity(self.counts[phrase]) for phrase in match.shared)
                 yield (a, b), weight / self._rarity(2) / ENOUGH[self.is_code]
 
-    def add_surprise(self, total: NDArray[np.float32]) -> list[tuple[tuple[int, int], float]]:
-        """For each close pair, minus the log of the share of the class that is as close to either.
+    def _closeness(
+        self, sets: list[frozenset[int]]
+    ) -> tuple[NDArray[np.int16], NDArray[np.float32]]:
+        """For each pair, how many phrases they share, and what share of both answers that is."""
+        sizes = np.array([max(1, len(phrases)) for phrases in sets], np.float32)
+        shared = _overlaps(self._repeated(sets))
+        return shared, 2 * shared / np.add.outer(sizes, sizes)
 
-        Returns the pairs with one and the same long text.
+    def _verbatim(self) -> Iterator[tuple[int, int]]:
+        """Pairs with the same answer, if few have it, and it is distinctive or long prose.
+
+        A distinctive answer has phrases that are in no answer but its copies.
         """
-        sizes = np.array([max(1, len(phrases)) for phrases in self.own], np.float32)
-        shared = _overlaps(self._repeated(self.own))
-        closeness = 2 * shared / np.add.outer(sizes, sizes)
+        is_same = self._closeness(self.written)[1] >= VERBATIM
+        holders = 1 + is_same.sum(axis=1)
+        is_few = holders <= self.few
+        for a, b in np.argwhere(np.triu(is_same & np.outer(is_few, is_few))).tolist():
+            shared, most = self.written[a] & self.written[b], max(holders[a], holders[b])
+            is_distinctive = sum(self.counts[phrase] <= most for phrase in shared) >= DISTINCTIVE
+            length = len(self.answers[a].phrases & self.answers[b].phrases)
+            is_long = length >= LONG and 2 * len(shared) >= length  # and mostly not the solution's
+            if is_distinctive or (is_long and not self.is_code):
+                yield a, b
+
+    def add_surprise(self, total: NDArray[np.float32]) -> None:
+        """For each close pair, minus the log of the share of the class as close to either."""
+        shared, closeness = self._closeness(self.own)
         rivals = np.array([len(row) - np.searchsorted(np.sort(row), row) for row in closeness])
         rivals = np.maximum(rivals, rivals.T)
         is_close = (shared >= FEWEST) & (closeness >= SHARE[self.is_code])
-        total += np.log(max(1, len(sizes) - 1) / rivals) * is_close
-        same = (closeness >= VERBATIM) & (shared >= LONG) & (rivals < self.few)
-        return [] if self.is_code else [((a, b), 1) for a, b in np.argwhere(np.triu(same)).tolist()]
-
-    def with_models(self, at: int, models: list[Answer], given: frozenset[int]) -> Match | None:
-        """Many honest students write the solution's code. None writes its markers or its prose."""
-        answer, found = self.answers[at], []
-        for model in models if answer.text else []:
-            has_marker = MARKER in answer.text and MARKER in model.text
-            usual = self.usual if model.is_code and not has_marker else set()
-            evidence = model.phrases - given - usual
-            shared = evidence & answer.phrases
-            share = len(shared) / len(evidence) if evidence else float(has_marker)
-            if has_marker or (len(shared) >= FEWEST and share >= SHARE[model.is_code]):
-                weight = has_marker + len(shared) / ENOUGH[model.is_code]
-                found.append(Match(self.label, answer, model, shared, share, weight))
-        return max(found, key=lambda match: match.weight, default=None)
+        total += np.log(max(1, len(shared) - 1) / rivals) * is_close

@@ -4,7 +4,7 @@ import functools
 import keyword
 import re
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -15,7 +15,7 @@ PYTHON = re.compile(rf"""(?P<comment>#.*|"{{3}}(?s:.*?)"{{3}}|'{{3}}(?s:.*?)'{{3
 STAN = re.compile(rf"(?P<comment>//.*|/\*(?s:.*?)(?:\*/|\Z))|{TOKEN}")
 STAN_WORDS = """data parameters model transformed generated quantities functions real int vector
 matrix array simplex ordered lower upper target"""
-FIXED = {*keyword.kwlist, *STAN_WORDS.split()}
+FIXED = {PYTHON: {*keyword.kwlist}, STAN: {*STAN_WORDS.split(), "for", "in", "if", "else", "while"}}
 WORD = re.compile(r"[⺀-鿿]|\w+(?:[.,'’]\w+)*")  # Chinese and Japanese have no spaces
 SMALL_WORDS = {"a", "an", "the", "that", "so", "very", "also", "just", "quite", "really"}
 
@@ -46,19 +46,25 @@ class Answer:
         return [("".join(letter for _, letter in run), is_inside) for is_inside, run in runs]
 
 
+def phrases_of(texts: Iterable[Answer]) -> frozenset[int]:
+    return frozenset[int]().union(*(text.phrases for text in texts))
+
+
 def _code(text: str) -> Iterator[tuple[str, int, int]]:
     """Without comments, spacing or the names of variables. What is called keeps its name."""
     own = set(re.findall(r"\bdef (\w+)|(\w+) *= *lambda", text))
     defined = {name for pair in own for name in pair}
-    for token in (STAN if text.lstrip().startswith("%%stan") else PYTHON).finditer(text):
+    language = STAN if text.lstrip().startswith("%%stan") else PYTHON
+    for token in language.finditer(text):
         word, (start, end) = token[0], token.span()
         if token.lastgroup == "name":
-            is_called = text[end : end + 9].lstrip().startswith("(") and word not in defined
-            word = word if is_called or word in FIXED or text[start - 1 : start] == "." else "_"
+            is_called = text[end : end + 9].lstrip(" ").startswith("(") and word not in defined
+            is_fixed = word in FIXED[language] or text[start - 1 : start] == "."
+            word = word if is_called or is_fixed else "_"
         elif token.lastgroup == "number":
             word = re.sub(r"\.0*$|^0(?=\.\d)|_", "", word)
         elif token.lastgroup == "text":
-            word = word[1:-1]
+            word = re.sub(r"\{[^{}]*\}", "{}", word[1:-1])  # an f-string names variables
         if token.lastgroup != "comment":
             yield word, start, end
 
