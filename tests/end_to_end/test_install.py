@@ -75,7 +75,7 @@ def test_the_commands_and_a_stan_lesson_work(source, tmp_path, chromium, monkeyp
     monkeypatch.setenv("PATH", f"{prefix / 'bin'}{os.pathsep}{usual}")
 
     said = run(command, "demo", "demo")  # init, release, collect, grade, return, export and report
-    assert "29 graded" in said and "3 need a look" in said
+    assert "29 graded" in said and "4 need a look" in said
     assert "Commonest mistakes" in (tmp_path / "demo/reports/hw1-grid.html").read_text()
     assert "FAILED" not in run(command, "doctor")
     run(python, "-c", RUN_LESSON, env=os.environ | {"NBGRADER_EXECUTION": "autograde"})

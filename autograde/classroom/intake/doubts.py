@@ -46,7 +46,7 @@ def possibly_theirs(
     for person, work in people.work.items():
         for name, students in work.items():
             kinds[person] |= {_kind(sources[name, student], name) for student in students}
-    found = defaultdict(list)
+    found: dict[tuple[Person, str], list[str]] = defaultdict(list)
     for name in hand_ins:
         present = [person for person, work in people.work.items() if work.get(name)]
         for person in (p for p, work in people.work.items() if kinds[p] and not work.get(name)):

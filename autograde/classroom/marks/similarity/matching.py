@@ -179,7 +179,7 @@ class _Question:
 
     def _closeness(
         self, sets: list[frozenset[int]]
-    ) -> tuple[NDArray[np.int16], NDArray[np.float32]]:
+    ) -> tuple[NDArray[np.int16], NDArray[np.floating]]:
         """For each pair, how many phrases they share, and what share of both answers that is."""
         sizes = np.array([max(1, len(phrases)) for phrases in sets], np.float32)
         shared = _overlaps(self._repeated(sets))
