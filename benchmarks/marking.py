@@ -1,5 +1,6 @@
 """Marking and finding copies with 1,000 students, beside Formgrader on the same class."""
 
+import contextlib
 import csv
 import json
 import random
@@ -7,18 +8,26 @@ import re
 import statistics
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 from nbgrader.api import Gradebook
 
 from autograde.assignment import catalog
+from autograde.assignment.cells import Cell
+from autograde.classroom import batch
 from autograde.classroom.demo import simulation, writing
+from autograde.classroom.folder import ClassFolder
+from autograde.grading import submission
+from autograde.grading.running import Outcome, run_notebook
 from benchmarks.common import our_class, run, seconds
 from tests.support import lab
 from tests.support.marking import Marker, served
 
 ASSIGNMENT, STUDENTS, COPIERS = writing.ASSIGNMENT, 1000, 15  # of each kind
+RUN = 10  # notebooks, by each worker
 # Honest code: the ways in which students write each answer. {a|b} is a choice.
 CODE = {
     "three_mean_times": [
@@ -128,11 +137,32 @@ def simulated(size: int, own_words: float) -> tuple[dict[str, str], dict[str, se
     return {f"{number:05}": json.dumps(one) for number, one in enumerate(notebooks)}, copies
 
 
+def _grade(folder: Path) -> None:
+    """Everyone's own notebook is graded, but only the first few are run, and lend their outputs.
+
+    Running them all would take most of this benchmark's time, and `scale` measures that.
+    """
+    ran: list[list[Outcome]] = []
+
+    def outcomes(cells: list[Cell], *rest: Any) -> list[Outcome]:
+        if len(ran) < RUN:
+            ran.append(run_notebook(cells, *rest))
+            return ran[-1]
+        ran.append(ran.pop(0))
+        lent = zip(cells, ran[-1], strict=True)
+        return [replace(o, cell=c, source=c.source if c.is_answer else o.source) for c, o in lent]
+
+    with contextlib.chdir(folder), mock.patch.object(submission, "run_notebook", outcomes):
+        summary = batch.grade(ClassFolder.here(), ASSIGNMENT, jobs=None)
+    if summary.graded != STUDENTS:
+        raise RuntimeError("\n".join(summary.lines()[:5]))
+
+
 def _similar(folder: Path, size: int, own_words: float, is_graded: bool) -> Iterator[str]:
     work, copies = simulated(size, own_words)
     our_class(folder, ASSIGNMENT, work)
     if is_graded:
-        run(folder, "bayes-course", "grade", ASSIGNMENT)
+        _grade(folder)
     took = run(folder, "bayes-course", "similar", ASSIGNMENT, "--to", "similar.csv")
     with (folder / "similar.csv").open() as file:
         listed = {frozenset((row["student_id"], row["other_id"])) for row in csv.DictReader(file)}
@@ -173,11 +203,12 @@ def _formgrader(folder: Path, chromium: Any) -> list[float]:
 
 
 def measure() -> Iterator[str]:
-    with tempfile.TemporaryDirectory() as name, lab.browser() as chromium:
+    with tempfile.TemporaryDirectory() as name:
         folder = Path(name, "class")
         yield from _similar(Path(name, "stock-phrases"), STUDENTS, 0, is_graded=False)
         yield from _similar(folder, STUDENTS, 0.25, is_graded=True)
-        (ours, saving), theirs = _ours(folder, chromium), _formgrader(folder, chromium)
+        with lab.browser() as chromium:
+            (ours, saving), theirs = _ours(folder, chromium), _formgrader(folder, chromium)
         median, stock = statistics.median(ours), statistics.median(theirs)
         yield f"next answer: median {median:.0f} ms, slowest {max(ours):.0f} ms of {len(ours)}"
         yield f"Formgrader's next submission: median {stock:.0f} ms ({stock / median:.0f}×)"
