@@ -23,6 +23,7 @@ from autograde.selfcheck.source import Edit, edited
 from autograde.selfcheck.trials import CERTAIN, TRACE_SECONDS, Trials
 
 PAIRED = 40  # this many of the likeliest edits are also tried two at a time
+ORDINARY = 6  # a dearer edit has to give the exact result: many odd ones give one that is near
 MOST_FOLLOWED = 4
 DESTROYS = {"extra_term", "wrong_number", "off_by_one", "wrong_part"}  # may clear room for a graft
 
@@ -187,7 +188,11 @@ class Search:
             made = [(edit, start.program) for edit in edits]
             made[:0] = [(start.first, self.root.program)] if start.first else []
             found = Repair(made, text, trials.evidence(self.root.trace.result, result))
-            if found.evidence < found.cost or not trials.holds_up(start.program, edits):
+            is_loose = trials.is_random or found.evidence < CERTAIN
+            is_odd = any(edit.cost > ORDINARY and not edit.is_graft for edit, _ in made)
+            if found.evidence < found.cost or (is_loose and is_odd):
+                return None
+            if not trials.holds_up(start.program, edits):
                 return None
             return self._smallest(found)
         self.wrong.add(key)

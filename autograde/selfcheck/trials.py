@@ -40,6 +40,8 @@ class Trials:
         self.repeats = exercise.request(SELF_CHECK_SEED).repeats
         self.steps: Sequence[Step] = getattr(exercise, "steps", ())
         self.probe = min(self._failing(outputs), key=lambda place: _size(self.case(place)))
+        values = self.case(self.probe).values()
+        self.is_random = any(isinstance(value, np.random.Generator) for value in values)
         self.expected = exercise.accepted(SELF_CHECK_SEED)[self.probe[1]]
         self._traces: dict[Place, Trace] = {}
         self._steps: dict[tuple[Place, int], Any] = {}
@@ -79,8 +81,8 @@ class Trials:
                 program = Program(essential(text, name), name, variables)
                 with working_in(None if is_cell else self.exercise.folder):
                     trace = program.trace(case, TRACE_SECONDS / 2)
-                is_random = isinstance(self.exercise, Sampler) and trace.result is not CRASHED
-                if is_random or self.accepts(trace.result, self.probe):
+                has_drawn = isinstance(self.exercise, Sampler) and trace.result is not CRASHED
+                if has_drawn or self.accepts(trace.result, self.probe):
                     self._traces = {self.probe: trace}
                     yield program
 

@@ -114,7 +114,7 @@ def _draws(source: Source, call: ast.Call, held: dict[ast.expr, Any]) -> Iterato
     uses = sorted((n for n in source.values if getattr(n, "id", 0) == variable), key=source.span)
     for use in uses[1:]:
         words = "{} uses the same random numbers again, where independent ones are needed"
-        yield source.swap(use, source.of(call), "draw_reused", 5, words)
+        yield source.swap(use, source.of(call), "draw_reused", 3, words)
     if callee(call) == "normal" and len(call.args) == 1:
         at = source.span(call.args[0])[0]
         words = "{} takes its first argument as the mean, and not as the standard deviation"

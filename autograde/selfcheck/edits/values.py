@@ -83,7 +83,9 @@ def _undone(source: Source, node: ast.expr, held: dict[ast.expr, Any]) -> Iterat
     value = held.get(node, np.zeros(2))  # the code may have stopped before it got here
     numbers = as_numbers(value)
     size, is_share = (
-        (0, False) if numbers is None else (numbers.size, np.all(abs(numbers - 0.5) <= 0.51))
+        (0, False)
+        if numbers is None
+        else (numbers.size, np.any(numbers) and np.all(abs(numbers - 0.5) <= 0.51))
     )
     if isinstance(value, list | tuple | range):
         words = "{} is a plain list, where an array is needed"
