@@ -111,8 +111,16 @@ class Donors:
         shared = {*program.source.arguments} if self.case else {*program.namespace}
         if absent := (theirs - yours) & shared:
             found.append(f"It takes no account of {named(absent)}")
-        if self.case and (extra := yours - theirs) and theirs <= shared:
+        written = {n.id for n in ast.walk(own) if isinstance(n, ast.Name)}
+        if self.case and (extra := (yours - theirs) & written) and theirs <= shared:
             found.append(f"{named(extra)} should play no part in it")
+        picked = (
+            re.findall(r"(\w+)\[\d+\]", text) for text in (program.source.of(own), self.source.text)
+        )
+        if few := set(next(picked)).difference(next(picked)) & shared:
+            found.append(
+                f"It uses only particular elements of {named(few)}, however many there are"
+            )
         used, wanted = families(program.source, own), families(self.source, donor.node)
 
         def pair(case: Case) -> tuple[Any, Any]:

@@ -27,7 +27,7 @@ from autograde.selfcheck.dependence import (
 )
 from autograde.selfcheck.program import CRASHED, FAILURES, as_numbers, fingerprint, is_fit
 from autograde.selfcheck.search import Start
-from autograde.selfcheck.source import Source, callee, quoted
+from autograde.selfcheck.source import Source, callee, quoted, symbol
 from autograde.selfcheck.trials import TRACE_SECONDS
 
 
@@ -35,7 +35,12 @@ def facts(start: Start, whole: Source) -> list[Verdict]:
     """`whole` is the cell, with the statements that the answer does not depend on."""
     if start.trace.result is CRASHED:
         return list(_idle_arguments(start))
-    found = [*_idle_arguments(start), *_idle_results(start, whole), *_lost_numbers(start)]
+    found = [
+        *_idle_arguments(start),
+        *_idle_results(start, whole),
+        *_lost_numbers(start),
+        *_early_totals(whole),
+    ]
     found = found or [*_residue(start)] or [*_other_family(start, whole)]
     is_named = any(fact.mistake for fact in found)
     is_misshapen = malformed(start.trace.result, start.trials.expected[0])
@@ -118,6 +123,25 @@ def _idle_results(start: Start, whole: Source) -> Iterator[Verdict]:
         )
 
 
+def _early_totals(whole: Source) -> Iterator[Verdict]:
+    for loop in (node for node in whole.nodes if isinstance(node, ast.For | ast.While)):
+        totals = {
+            whole.of(s.target)
+            for s in loop.body
+            if isinstance(s, ast.AugAssign) and symbol(s) == "+"
+        }
+        for node in ast.walk(loop):
+            if (
+                isinstance(node, ast.BinOp)
+                and symbol(node) == "/"
+                and whole.of(node.right) in totals
+            ):
+                words = (
+                    f"you divide by `{whole.of(node.right)}` while the loop is still adding it up"
+                )
+                yield _at(node, f"In line {node.lineno}, {words}.", "total_unfinished")
+
+
 def _residue(start: Start) -> Iterator[Verdict]:
     def pair(case: Case) -> tuple[Any, Any]:
         worked = start.trials.worked  # the reference may tidy its arguments first
@@ -171,6 +195,7 @@ def _last_right_step(start: Start, whole: Source) -> Iterator[Verdict]:
     values = [(assigned[n], n.lineno, v) for n, v in start.trace.held.items() if n in assigned]
     if not start.donors.case:
         values += [(n, feeds[-1].lineno, namespace.get(n)) for n, feeds in whole.feeds.items()]
+    values = [value for value in values if value[0] != start.program.name]
     values += [
         (start.program.source.of(n), n.lineno, v)
         for n, v in start.trace.held.items()

@@ -25,6 +25,7 @@ from autograde.selfcheck.trials import CERTAIN, TRACE_SECONDS, Trials
 PAIRED = 40  # this many of the likeliest edits are also tried two at a time
 ORDINARY = 6  # a dearer edit has to give the exact result: many odd ones give one that is near
 MOST_FOLLOWED = 4
+MIRRORS = {"sign", "wrong_order", "complement", "inverted"}  # may only turn another edit round
 DESTROYS = {"extra_term", "wrong_number", "off_by_one", "wrong_part"}  # may clear room for a graft
 
 
@@ -163,7 +164,7 @@ class Search:
             elif (is_single or not best) and (found := self._tried(task.start, task.edits)):
                 if found.evidence >= CERTAIN and len(found.edits) == 1:
                     return found
-                enough = min(enough, task.cost + 3)
+                enough = min(enough, max(task.cost + 3, 4 * len(found.edits)))
                 best = max(best or found, found, key=lambda one: one.merit)
         return best
 
@@ -189,7 +190,9 @@ class Search:
             made[:0] = [(start.first, self.root.program)] if start.first else []
             found = Repair(made, text, trials.evidence(self.root.trace.result, result))
             is_loose = trials.is_random or found.evidence < CERTAIN
-            is_odd = any(edit.cost > ORDINARY and not edit.is_graft for edit, _ in made)
+            is_odd = any(
+                edit.cost > ORDINARY - 2 * (len(made) - 1) and not edit.is_graft for edit, _ in made
+            )
             if found.evidence < found.cost or (is_loose and is_odd):
                 return None
             if not trials.holds_up(start.program, edits):
@@ -209,6 +212,9 @@ class Search:
             return repair
         (first, before), (second, after) = repair.edits
         alone = second if after is before else _moved_back(second, first)
+        kinds = {first.mistake, second.mistake}
+        if kinds & MIRRORS and alone is None:
+            return None
         if alone is None:
             is_undone = second.is_graft and second.mistake != "missing_term"
             return None if is_undone else repair

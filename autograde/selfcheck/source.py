@@ -140,7 +140,17 @@ class Source:
         return not any(isinstance(outer, unread) for outer in self.above(node))
 
     def swap(self, node: ast.expr, new: str, mistake: str, cost: float, words: str) -> Edit:
-        return Edit(mistake, cost, words, self.span(node), ((self.span(node), f"({new})"),))
+        place = node
+        if isinstance(node, ast.Name) and self._repeats[node.lineno, node.id] > 1:
+            # The name alone would not say which of its uses is meant.
+            around = (n for n in self.above(node) if not isinstance(n, ast.Attribute | ast.keyword))
+            if isinstance(outer := next(around), ast.expr) and not isinstance(outer, ast.Set):
+                place, words = outer, words.replace("{}", f"`{self.of(node)}` in {{}}", 1)
+        return Edit(mistake, cost, words, self.span(place), ((self.span(node), f"({new})"),))
+
+    @functools.cached_property
+    def _repeats(self) -> Counter[tuple[int, str]]:
+        return Counter((n.lineno, n.id) for n in self.values if isinstance(n, ast.Name))
 
     def around(self, outer: ast.expr, inner: ast.expr, new: str) -> str:
         """The text of `outer`, with something else in place of `inner`."""

@@ -76,9 +76,8 @@ def discrepancy(got: Any, expected: Any) -> Verdict:
         if np.allclose(a - b, (a - b)[0]):
             return failed(f"{every} off by the same amount.", f"{every} off by {(a - b)[0]:.4g}.")
     if b.size and np.allclose(a, b, rtol=0.02, atol=0):
-        return failed(
-            "This is close, but not close enough. Do not round, and check the small terms."
-        )
+        advice = " Do not round." if np.array_equal(a, a.round(6)) else ""
+        return failed(f"This is close, but not close enough.{advice}")
     return WRONG_VALUE
 
 

@@ -18,7 +18,7 @@ def edits(source: Source, held: dict[ast.expr, Any], known: Collection[float]) -
     yield from _plug_in(source)
     for node in source.values:
         match node:
-            case ast.Call() if DRAWN.search(source.of(node.func)):
+            case ast.Call() if DRAWN.match(source.of(node.func)):
                 yield from _draws(source, node, held)
             case ast.Call() if callee(node) in ("argmax", "argmin", "searchsorted"):
                 words = "{} is a position in an array, where the value at that position is needed"

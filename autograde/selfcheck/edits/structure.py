@@ -6,7 +6,6 @@ import difflib
 import itertools
 from collections import Counter
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -58,8 +57,7 @@ def variables(
                 )
                 for form in ("{}", *(FROM_ARRAYS if is_array else ())):
                     more = -2 * (form != "{}" and name in values) + (form != "{}")
-                    edit = source.swap(node, form.format(name), mistake, price + more, words)
-                    yield _in_context(source, edit, node)
+                    yield source.swap(node, form.format(name), mistake, price + more, words)
         elif isinstance(node, ast.Constant) and type(node.value) in (int, float):
             words = "{} is a fixed number, where the value has to come from the "
             words += "function's arguments" if is_function else "data"
@@ -68,6 +66,11 @@ def variables(
                 for form in ("{}", *(FROM_ARRAYS if _kind(values.get(name, ())) else ["{} / 2"])):
                     more = form != "{}"
                     yield source.swap(node, form.format(name), "fixed_number", price + more, words)
+            for name in (
+                n for n in own if isinstance(node.value, float) and np.isscalar(values.get(n))
+            ):
+                words = f"{{}} does not go with `{name}`: the two should add up to 1"
+                yield source.swap(node, f"1 - {name}", "stale_complement", 5, words)
         if node in held and not symbol(source.parents[node]):
             yield from _left_out(source, node, [n for n in own if n not in read], read & {*own})
         if node in held and (isinstance(node, ast.Name) or not symbol(source.parents[node])):
@@ -82,15 +85,6 @@ def variables(
 
 def _kind(value: Any) -> int:
     return value.ndim if isinstance(value, np.ndarray) else isinstance(value, list | tuple)
-
-
-def _in_context(source: Source, edit: Edit, node: ast.Name) -> Edit:
-    """A name alone does not say which of its uses is meant."""
-    parent = source.parents[node]
-    if not isinstance(parent, ast.expr) or isinstance(parent, ast.Attribute):
-        return edit
-    words = edit.words.replace("{}", f"`{node.id}` in {{}}")
-    return replace(edit, words=words, place=source.span(parent))
 
 
 def _left_out(source: Source, node: ast.expr, idle: list[str], used: set[str]) -> Iterator[Edit]:

@@ -59,10 +59,10 @@ BY_DIMENSIONS = {
 }
 # Where the code does the opposite, taking that away is the better account.
 UNDOES = {
-    "log_missing": "exp",
-    "exp_missing": "log",
-    "square_missing": "sqrt",
-    "not_normalised": "/",
+    "log_missing": ["exp"],
+    "exp_missing": ["log"],
+    "square_missing": ["sqrt"],
+    "not_normalised": ["/", "mean"],
 }
 
 
@@ -74,6 +74,7 @@ def edits(source: Source, held: dict[ast.expr, Any]) -> Iterator[Edit]:
             yield from _indices(source, node)
         elif isinstance(node, ast.Attribute):
             yield from _attributes(source, node)
+    yield from _counting_from_one(source)
     for dotted in source.nodes:
         if isinstance(dotted, ast.Attribute) and dotted.value in held:
             yield from _misspelt(source, dotted, held[dotted.value])
@@ -110,7 +111,7 @@ def _undone(source: Source, node: ast.expr, held: dict[ast.expr, Any]) -> Iterat
         if (
             is_huge
             or (mistake == "complement" and not is_share)
-            or UNDOES.get(mistake) == (callee(node) or symbol(node))
+            or (callee(node) or symbol(node)) in UNDOES.get(mistake, ())
         ):
             continue
         likelier = 3 if in_position and mistake == "off_by_one" else 0
@@ -139,6 +140,16 @@ def _indices(source: Source, node: ast.Subscript) -> Iterator[Edit]:
         elif source.of(axis) in ("0", "-1"):
             change = ((source.span(axis), "-1" if source.of(axis) == "0" else "0"),)
             yield Edit("wrong_end", 5, "{} takes the wrong end", place, change)
+
+
+def _counting_from_one(source: Source) -> Iterator[Edit]:
+    indices = (node.slice for node in source.values if isinstance(node, ast.Subscript))
+    axes = [axis for index in indices for axis in getattr(index, "elts", [index])]
+    fixed = sorted((axis for axis in axes if source.of(axis).isdigit()), key=source.span)
+    if len(fixed) > 1 and all(int(source.of(axis)) for axis in fixed):
+        changes = tuple((source.span(axis), str(int(source.of(axis)) - 1)) for axis in fixed)
+        words = "the index {} and the others count from 1, as Stan does. Python counts from 0"
+        yield Edit("counted_from_one", 2, words, changes[0][0], changes)
 
 
 def _attributes(source: Source, node: ast.Attribute) -> Iterator[Edit]:
