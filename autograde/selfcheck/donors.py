@@ -50,6 +50,9 @@ class Donors:
             if (key := fingerprint(donor.value)) and key not in final
         }
 
+        drawn = {d for d in steps if trials.steps[~d.key].up_to == "chance"}
+        self.exact = {key for key, donor in self.by_value.items() if donor not in drawn}
+
     def _donor(self, node: ast.expr) -> Donor:
         return Donor(self._index[node], self.trace.held[node], node)
 

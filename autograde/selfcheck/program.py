@@ -15,7 +15,7 @@ import numpy as np
 
 from autograde.assignment.slicing import needed, statement
 from autograde.checker.observe import Case, Overrun, call
-from autograde.checker.plain import plain
+from autograde.checker.plain import MAX_NUMBERS, plain
 from autograde.checker.stan.statements import blank
 from autograde.selfcheck.apart import within
 from autograde.selfcheck.source import Edit, Source, edited
@@ -44,7 +44,7 @@ def as_numbers(value: Any) -> np.ndarray | None:
 
 def fingerprint(value: Any) -> Fingerprint | None:
     """The same for the same numbers in any shape or order."""
-    if (numbers := as_numbers(value)) is None:
+    if (numbers := as_numbers(value)) is None or numbers.size > MAX_NUMBERS:
         return None
     finite = numbers[np.isfinite(numbers)]
     return numbers.size, f"{np.abs(finite).sum():.8g}", f"{finite.max(initial=-np.inf):.8g}"

@@ -213,7 +213,9 @@ class Search:
         (first, before), (second, after) = repair.edits
         alone = second if after is before else _moved_back(second, first)
         kinds = {first.mistake, second.mistake}
-        if kinds & MIRRORS and alone is None:
+        if kinds == {"sign", "log_missing"}:  # together they only turn a ratio over
+            return None
+        if alone is None and (kinds & MIRRORS or repair.evidence < CERTAIN):
             return None
         if alone is None:
             is_undone = second.is_graft and second.mistake != "missing_term"

@@ -31,7 +31,7 @@ class Grafts:
         self.innocent = [
             node
             for node, key in trace.prints.items()
-            if key in donors.by_value and not isinstance(node, ast.Name | ast.Constant)
+            if key in donors.exact and not isinstance(node, ast.Name | ast.Constant)
             if key[1] not in ("0", str(key[0]))  # all zeros or all ones may be so by chance
         ]
         self._cleared = [self.source.span(node) for node in self.innocent]
