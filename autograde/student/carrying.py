@@ -2,11 +2,14 @@
 
 import difflib
 import json
+import re
+from operator import attrgetter
 from typing import Any
 
 from autograde.assignment.cells import Cell, read_cells
 
 ALIKE = 0.6  # the share of its words that a corrected cell keeps
+WAS_RUN = re.compile(rb'"execution_count": *\d')
 
 
 def carried_over(mine: bytes, original: bytes | None, new: bytes) -> bytes:
@@ -16,19 +19,19 @@ def carried_over(mine: bytes, original: bytes | None, new: bytes) -> bytes:
     gone, stay under the cell that they followed. Their edit of a given cell stays unless the new
     version changes that cell too.
     """
-    notebook, fresh = json.loads(new), read_cells(new)
-    given = read_cells(original) if original else None
+    notebook, cells, fresh = json.loads(new), read_cells(mine), read_cells(new)
+    places = _places(cells, fresh)
+    texts = _as_given(cells, read_cells(original) if original else None, fresh)
     added: dict[int, list[dict[str, Any]]] = {}
-    above, filled = -1, set[int]()
-    for number, cell in enumerate(read_cells(mine)):
-        place, was = _place(cell, fresh), _as_given(cell, given, fresh)
-        if place is not None and place not in filled:
-            above = place
-            filled.add(place)
-            if _stays(cell, was, fresh[place]):
-                slot = notebook["cells"][place]
-                notebook["cells"][place] = _json(cell, slot.get("id"), slot["metadata"])
-        elif _is_work(cell, was):
+    above = -1
+    for number, cell in enumerate(cells):
+        above, was = places.get(number, above), texts.get(number)
+        if not _is_work(cell, was):
+            continue
+        if number in places and (fresh[above].is_answer or was == fresh[above].source):
+            slot = notebook["cells"][above]
+            notebook["cells"][above] = _json(cell, slot.get("id"), slot["metadata"])
+        elif number not in places or cell.is_answer:
             own_id = f"own-{number}-{cell.id}"[:64] if notebook["nbformat_minor"] >= 5 else None
             added.setdefault(above, []).append(_json(cell, own_id, {}))
     for place in sorted(added, reverse=True):
@@ -37,12 +40,22 @@ def carried_over(mine: bytes, original: bytes | None, new: bytes) -> bytes:
 
 
 def has_work(mine: bytes, original: bytes | None, new: bytes) -> bool:
-    """Whether they have written anything in it. Running it does not count."""
+    """Whether they have written anything in it.
+
+    With no original, their edit of a given cell cannot be told from the author's correction, so
+    a notebook that they have run counts too.
+    """
     cells = read_cells(mine)
     if original:
         return _texts(cells) != _texts(read_cells(original))
-    fresh = read_cells(new)
-    return any(_is_work(cell, _as_given(cell, None, fresh)) for cell in cells)
+    texts = _as_given(cells, None, read_cells(new))
+    is_written = any(_is_work(cell, texts.get(number)) for number, cell in enumerate(cells))
+    return is_written or bool(WAS_RUN.search(mine))
+
+
+def shares_questions(one: bytes, other: bytes) -> bool:
+    ours, theirs = ({c.name for c in read_cells(file) if c.is_answer} for file in (one, other))
+    return bool(ours & theirs)
 
 
 def version(notebook: bytes) -> list[str]:
@@ -57,38 +70,52 @@ def _texts(cells: list[Cell]) -> list[tuple[str, str]]:
     return [(cell.kind, cell.source) for cell in cells if cell.source.strip()]
 
 
-def _place(cell: Cell, cells: list[Cell]) -> int | None:
-    """Where it is in another version: by its label, or else its id, or else its text."""
-    for key in ("name", "id", "source"):
-        values = [getattr(other, key) for other in cells]
-        if getattr(cell, key) and getattr(cell, key) in values:
-            return values.index(getattr(cell, key))
-        if cell.name:  # a question that has been renamed is another question
-            break
-    return None
+def _places(cells: list[Cell], others: list[Cell]) -> dict[int, int]:
+    """Where each is in another version: by its label, or else its id, or else its text.
+
+    No two get the same place. Of the copies of an answer cell, one that is filled in comes first.
+    """
+    places: dict[int, int] = {}
+    free = dict(enumerate(others))
+    ordered = sorted(enumerate(cells), key=lambda pair: pair[1].is_answer and pair[1].is_blank)
+    for key in map(attrgetter, ("name", "id", "source")):
+        for number, cell in ordered:
+            if number not in places and key(cell):
+                # A question that has been renamed is another question.
+                same = (
+                    i for i, c in free.items() if key(c) == key(cell) and cell.name in ("", c.name)
+                )
+                if (place := next(same, None)) is not None:
+                    places[number] = place
+                    del free[place]
+    return places
 
 
-def _as_given(cell: Cell, given: list[Cell] | None, fresh: list[Cell]) -> str | None:
-    """Its text when they got it, or None if they made it.
+def _as_given(cells: list[Cell], given: list[Cell] | None, fresh: list[Cell]) -> dict[int, str]:
+    """The text that each had when they got it, unless they made it.
 
-    With no original to look in, a cell is the author's if the new version has one like it.
+    With no original to look in, a cell is the author's if it has a place in the new version, or
+    is like a cell there that they otherwise lack.
     """
     if given is not None:
-        place = _place(cell, given)
-        return None if place is None else given[place].source
-    matchers = (difflib.SequenceMatcher(None, cell.source.split(), c.source.split()) for c in fresh)
-    is_known = _place(cell, fresh) is not None or any(one.ratio() > ALIKE for one in matchers)
-    return cell.source if is_known else None
+        return {number: given[place].source for number, place in _places(cells, given).items()}
+    places = _places(cells, fresh)
+    lacking = [cell for place, cell in enumerate(fresh) if place not in places.values()]
+    return {
+        number: cell.source
+        for number, cell in enumerate(cells)
+        if number in places or any(_are_alike(cell, other) for other in lacking)
+    }
+
+
+def _are_alike(one: Cell, other: Cell) -> bool:
+    return difflib.SequenceMatcher(None, one.source.split(), other.source.split()).ratio() > ALIKE
 
 
 def _is_work(cell: Cell, was: str | None) -> bool:
     if cell.is_answer:
         return not cell.is_blank
     return not cell.is_locked and bool(cell.source.strip()) and cell.source != was
-
-
-def _stays(cell: Cell, was: str | None, new: Cell) -> bool:
-    return _is_work(cell, was) and (new.is_answer or was == new.source)
 
 
 def _json(cell: Cell, cell_id: str | None, metadata: dict[str, Any]) -> dict[str, Any]:

@@ -3,11 +3,12 @@
 The course folder holds each file as it was given, which tells their changes from the author's.
 """
 
+import contextlib
 import itertools
 from datetime import date
 from pathlib import Path
 
-from autograde.assignment.cells import Unreadable
+from autograde.assignment.cells import Unreadable, is_notebook
 from autograde.files import read_all, write
 from autograde.student import carrying
 
@@ -51,10 +52,21 @@ class Copy:
             if is_worked or given is None:
                 self._keep(name, mine)
             if new is None:
+                if is_worked and given:
+                    self._pass_on(mine, given)
                 file.unlink()
             else:
                 write(file, _carried_over(name, mine, given, new) if is_worked else new)
             self._note(name)
+
+    def _pass_on(self, mine: bytes, given: bytes) -> None:
+        """A notebook is dropped. Its work goes to any untouched one that asks its questions."""
+        for name in filter(is_notebook, self.new):
+            file, new = self.folder / name, self.new[name]
+            with contextlib.suppress(Unreadable):
+                is_untouched = not carrying.has_work(file.read_bytes(), new, new)
+                if is_untouched and carrying.shares_questions(given, new):
+                    write(file, carrying.carried_over(mine, given, new))
 
     def _note(self, name: str) -> None:
         """That their file now comes from the version on offer."""

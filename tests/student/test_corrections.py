@@ -61,8 +61,9 @@ def course(tmp_path, request):
     return Course(tmp_path, request.param)
 
 
-def test_an_untouched_copy_is_replaced_even_if_it_was_run(course):
-    course.edit(course.home, lambda notebook: notebook.cells[1].update(execution_count=1))
+def test_an_untouched_copy_is_replaced_even_if_a_record_shows_that_it_was_only_run(course):
+    if course.has_record:
+        course.edit(course.home, lambda notebook: notebook.cells[1].update(execution_count=1))
     course.correct()
     assert course.prepare() == [NAME] and not course.is_offered
     assert read_all(course.home / NAME) == read_all(course.source / NAME)
@@ -156,3 +157,85 @@ def test_the_command_tells_of_a_new_version_and_takes_it(tmp_path):
         cell.source for cell in course.notebook.cells
     ]
     assert lab("--copy-only") == ""
+
+
+def sources(course):
+    return [cell.source for cell in course.notebook.cells]
+
+
+def test_an_experiment_on_a_copy_of_a_given_cell_is_work(course):
+    given = next(cell for cell in course.notebook.cells[3:] if len(cell.source.split()) > 20)
+    mine = new_markdown_cell(f"{given.source} I doubt this.")
+    course.edit(course.home, lambda notebook: notebook.cells.append(mine))
+    course.correct()
+    assert course.prepare() == [] and course.is_offered
+    course.prepare(accepted=[NAME])
+    assert sources(course)[-1] == mine.source
+
+
+def test_an_edited_given_cell_that_was_run_is_not_replaced_unasked(course):
+    def experiment(notebook):
+        cell = next(c for c in notebook.cells if c.cell_type == "code" and not c.metadata)
+        cell.update(source=f"{cell.source}\nprint('and with 50?')", execution_count=1)
+
+    course.edit(course.home, experiment)
+    before = read_all(course.home / NAME)
+    course.prepare()
+    assert read_all(course.home / NAME) == before
+
+
+def test_a_worked_duplicate_of_a_blank_answer_becomes_the_answer(course):
+    def duplicate(notebook):
+        stub = cell_named(notebook, "halved_step_answer")
+        twin = new_code_cell(MINE, metadata=stub.metadata)
+        notebook.cells.insert(notebook.cells.index(stub) + 1, twin)
+
+    course.edit(course.home, duplicate)
+    course.correct()
+    course.prepare(accepted=[NAME])
+    assert cell_named(course.notebook, "halved_step_answer").source == MINE
+    assert len(sources(course)) == len(nbformat.read(course.source / FILE, 4).cells)
+
+
+def test_an_answer_is_kept_when_its_question_becomes_a_given_cell(course):
+    def give(notebook):
+        cell_named(notebook, "halved_step_answer").metadata.nbgrader.update(solution=False)
+
+    fill_in(course.home / NAME, halved_step=MINE)
+    course.edit(course.source, give)
+    course.prepare(accepted=[NAME])
+    assert MINE in sources(course)
+
+
+def test_a_deleted_cell_comes_back_and_own_cells_keep_their_places(course):
+    def rearrange(notebook):
+        reminder = new_markdown_cell(notebook.cells[-1].source)
+        notebook.cells[3:4] = [reminder, new_code_cell("scratch")]
+
+    course.edit(course.home, rearrange)
+    course.correct()
+    course.prepare(accepted=[NAME])
+    new = [cell.source for cell in nbformat.read(course.source / FILE, 4).cells]
+    assert sources(course) == [*new[:3], new[-1], "scratch", *new[3:]]
+
+
+def test_answers_follow_a_notebook_that_the_instructor_renames(tmp_path):
+    course = Course(tmp_path, has_record=True)
+    fill_in(course.home / NAME, halved_step=MINE)
+    before = (course.home / FILE).read_bytes()
+    (course.source / FILE).rename(course.source / NAME / "week-2.ipynb")
+    course.prepare()
+    assert course.is_offered
+    course.prepare(accepted=[NAME])
+    (renamed,) = (course.home / NAME).glob("*.ipynb")
+    assert cell_named(nbformat.read(renamed, 4), "halved_step_answer").source == MINE
+    assert (renamed.name, course.earlier) == ("week-2.ipynb", [before])
+
+
+def test_a_notebook_that_the_student_renames_is_never_touched(course):
+    fill_in(course.home / NAME, halved_step=MINE)
+    mine = (course.home / FILE).rename(course.home / NAME / "mine.ipynb")
+    before = mine.read_bytes()
+    course.correct()
+    course.prepare(accepted=[NAME])
+    assert mine.read_bytes() == before and sources(course)[2].endswith("Mended.")
