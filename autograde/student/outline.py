@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograde.assignment.cells import Cell, Unreadable, read_cells
-from autograde.assignment.names import answers_to
+from autograde.assignment.names import answers_to, names
 from autograde.student.progress import Checked, Progress, answer_digest
 
 DONE = ("passed", "recorded", "written")
@@ -46,14 +46,16 @@ def tests_of(cells: list[Cell]) -> dict[int, list[int]]:
 def questions(cells: list[Cell], folder: Path, saved: float = math.inf) -> list[Question]:
     """`saved` is when the cells were last as the student has them."""
     progress, found = Progress(folder), dict[str, Question]()
-    present = {"", *(answer_digest(cell.source) for cell in cells if cell.kind == "code")}
+    anywhere = {answer_digest(cell.source) for cell in cells if cell.kind == "code"}
     for position, tests in tests_of(cells).items():
         answer = cells[position]
         checks = [name for test in tests for name in cells[test].checks]
         for name in checks:
             last = progress.last(name) or Checked("")
             state = "blank" if answer.is_blank else "unchecked"
-            if last.state and (last.answer in present or last.time > saved):
+            is_here = not answer.is_blank and name in names(answer.source).defines
+            present = {answer_digest(answer.source)} if is_here else anywhere
+            if last.state and (last.answer in {"", *present} or last.time > saved):
                 state = last.state
             found.setdefault(name, Question(name, position, state, last.time))
         if not checks:

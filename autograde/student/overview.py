@@ -35,14 +35,17 @@ class Row:
 
 
 def rows(folder: Path, on_screen: Mapping[Path, list[Cell]] | None = None) -> list[Row]:
-    """`on_screen` holds the cells of notebooks that are open, saved or not."""
+    """`on_screen` holds the cells of notebooks that are open, saved or not.
+
+    Where that is not known, a check made since the last save is taken to be of unsaved work.
+    """
     found = []
     for handout in workspace.contents(folder):
         for file in handout.notebooks:
             notebook = folder / handout.place / file
             cells, saved = outline.as_saved(notebook)
-            if on_screen and notebook in on_screen:
-                cells, saved = on_screen[notebook], math.inf
+            if on_screen is not None:
+                cells, saved = on_screen.get(notebook, cells), math.inf
             cells = cells or outline.as_saved(Path(handout.source, file))[0]
             questions = outline.questions(cells, notebook.parent, saved)
             title = outline.title(cells) or notebook.stem

@@ -27,6 +27,7 @@ class Checked:
     state: str
     answer: str = ""  # the digest of the cell that defined it, if that is known
     time: float = 0
+    checks: str = ""  # the digest of the instructor's own checks, if it had any
 
 
 def answer_digest(source: str) -> str:
@@ -46,24 +47,27 @@ class Progress:
     def __init__(self, notebook_folder: Path) -> None:
         root = course_folder(notebook_folder)
         self.folder = root / PROGRESS if root else outside_any_course()
-        is_own = any(
-            (notebook_folder / file).exists() for file in (declarations.FILE, withheld.FILE)
-        )
-        self.assignment = self.folder / notebook_folder.name if is_own else self.folder
+        files = (notebook_folder / file for file in (declarations.FILE, withheld.FILE))
+        own = [file.read_bytes() for file in files if file.is_file()]
+        self.assignment = self.folder / notebook_folder.name if own else self.folder
+        self.checks = digest(own) if own else ""
 
     def record(self, name: str, verdict: Verdict, source: str) -> None:
         """A check that found no answer in the kernel, or was cut short, changes nothing."""
         if verdict.state not in ("unattempted", "unjudged"):
             facts = {"state": verdict.state, "answer": source and answer_digest(source)}
+            facts["checks"] = self.checks
             with contextlib.suppress(OSError):  # a read-only folder must not cost the verdict
                 write(self.assignment / f"{name}.json", json.dumps(facts))
 
     def last(self, name: str) -> Checked | None:
+        """None too if the instructor has changed the checks since."""
         file = self.assignment / f"{name}.json"
         try:
-            return Checked(**json.loads(file.read_bytes()), time=file.stat().st_mtime)
+            last = Checked(**json.loads(file.read_bytes()), time=file.stat().st_mtime)
         except (OSError, ValueError, TypeError):
             return self._in_format_1(name)
+        return last if last.checks in ("", self.checks) else None
 
     def _in_format_1(self, name: str) -> Checked | None:
         """Each check touched an empty file, `<exercise>.done` or `<exercise>.tried`."""

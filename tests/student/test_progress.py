@@ -9,6 +9,7 @@ from autograde.assignment import catalog
 from autograde.assignment.cells import read_cells
 from autograde.checker.verdict import Verdict
 from autograde.student import overview, workspace
+from autograde.student.panel import Panel
 from autograde.student.progress import Progress
 from course.files import shipped
 from tests.support.notebooks import fill_in
@@ -121,3 +122,32 @@ def test_a_stub_is_known_by_nbgraders_checksum():
         assert ours.is_blank and ours.nbgrader["checksum"] == compute_checksum(theirs)
         ours.source += " # half written"
         assert not ours.is_blank
+
+
+def in_panel(home, name):
+    (found,) = (row for row in Panel(home, home).rows() if row.handout.name == name)
+    return {question.name: question.state for question in found.questions}
+
+
+def test_a_pass_in_a_notebook_that_was_closed_unsaved_is_not_in_the_panel(home):
+    os.utime(home / LESSON / f"{LESSON}.ipynb", (0, 0))
+    Progress(home / LESSON).record("halved_step", Verdict("passed", ""), 'halved_step = "c"')
+    assert in_panel(home, LESSON)["halved_step"] == "blank"
+
+
+def test_a_spare_copy_of_a_passing_answer_does_not_vouch_for_a_changed_one(home):
+    check(home, LESSON, "halved_step", "passed", 'halved_step = "c"')
+    fill_in(home / LESSON, halved_step='halved_step = "a"')
+    file = home / LESSON / f"{LESSON}.ipynb"
+    notebook = nbformat.read(file, 4)
+    notebook.cells.append(nbformat.v4.new_code_cell('halved_step = "c"'))
+    nbformat.write(notebook, file)
+    assert in_panel(home, LESSON)["halved_step"] == "unchecked"
+
+
+def test_a_pass_lapses_when_the_instructor_changes_the_checks(home):
+    (home / LESSON / "exercises.py").write_text("tolerance = 0.1")
+    check(home, LESSON, "make_grid", "passed")
+    assert in_panel(home, LESSON)["make_grid"] == "passed"
+    (home / LESSON / "exercises.py").write_text("tolerance = 0.001")
+    assert in_panel(home, LESSON)["make_grid"] == "unchecked"
