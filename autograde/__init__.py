@@ -27,6 +27,7 @@ def check_cell(name: str, source: str, namespace: dict[str, Any]) -> "Verdict":
 
 
 def load_ipython_extension(shell: "InteractiveShell") -> None:
-    from autograde.student.magics import CourseMagics, StanMagics
+    from autograde.student.magics import CourseMagics
+    from autograde.student.stan_magic import StanMagics
 
     shell.register_magics(CourseMagics(shell), StanMagics(shell))

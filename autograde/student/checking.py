@@ -22,6 +22,7 @@ class Checks:
     def __init__(self, shell: InteractiveShell) -> None:
         self.shell = shell
         self.edits: dict[str, str] = {}  # for each exercise, the edit that its last check found
+        self.sources: dict[str, str] = {}  # and the cell that it judged, if that is known
         self.runs: deque[Run] = deque(maxlen=REMEMBERED)
         shell.events.register("pre_run_cell", self._before)
         shell.events.register("post_run_cell", self._after)
@@ -65,9 +66,12 @@ class Checks:
                 break
             later.append(run)
         rewritten = next((r for r in later if own and r.cell_id and r.cell_id == own.cell_id), None)
+        judged = rewritten if rewritten and rewritten.misspelling_of(name) else own
         with capture_output(stdout=False, stderr=False):  # whatever the answer displays
-            verdict = judge(rewritten if rewritten and rewritten.misspelling_of(name) else own)
+            verdict = judge(judged)
             if verdict.state == "unattempted":
                 meant = rewritten or next((r for r in later if r.misspelling_of(name)), None)
-                verdict = judge(meant) if meant else verdict
+                if meant:
+                    judged, verdict = meant, judge(meant)
+        self.sources[name] = judged.source if judged else ""
         return verdict

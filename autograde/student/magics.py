@@ -1,4 +1,4 @@
-"""%check, %hint, %solution, %progress and %%stan."""
+"""%check, %hint, %solution and %progress."""
 
 import os
 import textwrap
@@ -8,19 +8,18 @@ from typing import Any
 
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
-from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
+from IPython.core.magic import Magics, line_magic, magics_class
 from IPython.display import display
 
 from autograde.assignment import catalog
-from autograde.assignment.cells import stan_line_first
 from autograde.assignment.declarations import Declared
-from autograde.checker import Choice, Exercise, withheld
-from autograde.checker.stan.programs import program_in
+from autograde.checker import Exercise, withheld
 from autograde.checker.verdict import Verdict
 from autograde.student import overview
 from autograde.student.cards import card, progress_card, verdict_card
 from autograde.student.checking import Checks
 from autograde.student.progress import Progress, course_folder
+from autograde.student.stan_magic import words
 
 
 class CheckFailed(Exception):
@@ -30,31 +29,6 @@ class CheckFailed(Exception):
         return [f"CheckFailed: {self}"]
 
 
-def words(line: str) -> list[str]:
-    return line.partition("#")[0].split()
-
-
-def _with_stan_line_first(lines: list[str]) -> list[str]:
-    return stan_line_first("".join(lines)).splitlines(keepends=True)
-
-
-@magics_class
-class StanMagics(Magics):
-    shell: InteractiveShell
-
-    def __init__(self, shell: InteractiveShell) -> None:
-        super().__init__(shell)
-        shell.input_transformers_cleanup.insert(0, _with_stan_line_first)
-
-    @cell_magic
-    def stan(self, line: str, cell: str) -> None:
-        """%%stan NAME: store the cell's text in the variable NAME."""
-        name = " ".join(words(line))
-        if not name.isidentifier():
-            raise UsageError("Name the variable that is to hold the program: %%stan my_program")
-        self.shell.user_ns[name] = program_in(cell)
-
-
 @magics_class
 class CourseMagics(Magics):
     shell: InteractiveShell
@@ -62,7 +36,6 @@ class CourseMagics(Magics):
     def __init__(self, shell: InteractiveShell) -> None:
         super().__init__(shell)
         self.folder = Path.cwd()
-        self.tracker = Progress(self.folder)
         self.checks = Checks(shell)
         self.hints_seen: Counter[str] = Counter()
         if self.folder.name in catalog.assignments():
@@ -89,12 +62,9 @@ class CourseMagics(Magics):
         if verdict.state in ("failed", "unattempted"):
             helps["hints"] = self._hints(exercise)
         if declared.is_lesson and verdict.state != "unjudged":
-            words = "" if verdict.passed else exercise.explanation
-            helps["solution"] = words, _worked_answer(declared, exercise)
+            reason = "" if verdict.passed else exercise.explanation
+            helps["solution"] = reason, _worked_answer(declared, exercise)
         return helps
-
-    def _cell_that_defined(self, name: str) -> str:
-        return next((run.source for run in reversed(self.checks.runs) if name in run.defines), "")
 
     @line_magic
     def check(self, line: str) -> None:
@@ -107,14 +77,14 @@ class CourseMagics(Magics):
             verdict = self.checks.look_over(name, withheld.outlines(self.folder).get(name, {}))
         else:
             declared, exercise = self._locate(line)
-            if isinstance(exercise, Choice) and not declared.is_lesson and not grading:
-                exercise = exercise.concealed()
+            if not grading:
+                exercise = declared.as_students_check(name)
             verdict = self.checks.judge(declared, exercise)
             helps = {} if execution else self._helps(declared, exercise, verdict)
         marks = {"bayes-course": {"exercise": name, "line": verdict.line}}  # for JupyterLab
         display(verdict_card(name, verdict, **helps), raw=True, metadata=marks)
         if not execution:
-            self.tracker.record(name, verdict, self._cell_that_defined(name))
+            Progress(self.folder).record(name, verdict, self.checks.sources[name])
         elif not verdict.passed and (grading or verdict.state != "recorded"):
             raise CheckFailed(verdict.message)
 

@@ -95,6 +95,19 @@ def test_a_verdict_is_kept_for_the_cell_that_last_tried_to_give_the_answer(lesso
     assert "Not yet" in card and (row.done, row.questions[2].state) == (0, "failed")
 
 
+def test_the_verdict_on_a_misnamed_answer_lapses_when_it_is_mended(lesson):
+    misnamed = "halved_stp = 'c'"
+    *_, card = shown(lesson, misnamed, "%check halved_step")
+    notebooks.fill_in(lesson, halved_step="halved_step = 'c'")
+    (row,) = (row for row in overview.rows(lesson.parent, {}) if row.handout.name == LESSON)
+    assert "Not yet" in card and row.questions[2].state == "unchecked"
+
+
+def test_the_grading_shell_does_not_load_the_search_for_repairs():
+    loaded = "import sys, autograde.grading.execution.shell; print(*sys.modules)"
+    assert "selfcheck" not in subprocess.check_output([sys.executable, "-c", loaded], text=True)
+
+
 def test_an_unknown_name_is_met_with_the_names_in_this_lesson(lesson):
     (said,) = shown(lesson.parent / "03-summaries", "%check hdi")
     assert ", ".join(catalog.assignments()["03-summaries"]) in said

@@ -35,7 +35,7 @@ from autograde.assignment.declarations import unpack
 from autograde.grading.execution import stan_builds
 from autograde.grading.execution.missing import Missing, OneNameEach
 from autograde.grading.execution.outputs import Outputs, Stream, png
-from autograde.student.magics import StanMagics
+from autograde.student.stan_magic import StanMagics
 
 PRELOADED = [
     "scipy.stats",
