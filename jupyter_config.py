@@ -1,5 +1,6 @@
 """The one configuration of JupyterLab and nbgrader."""
 
+import sys
 from pathlib import Path
 
 c = get_config()
@@ -31,6 +32,10 @@ c.ExchangeFactory.collect = "autograde.classroom.adapter.buttons.Collect"
 c.ExchangeFactory.release_feedback = "autograde.classroom.adapter.buttons.ReleaseFeedback"
 c.ExportApp.plugin_class = "autograde.classroom.adapter.buttons.Export"
 c.AssignLatePenalties.plugin_class = "autograde.classroom.adapter.penalty.DailyPenalty"
+if "nbgrader.validator" in sys.modules:  # it is too slow to import for nothing
+    from autograde.classroom.adapter.validating import correct_validate
+
+    correct_validate()
 
 # A fetched assignment goes in a folder of the class's name, so it never meets the shipped one.
 c.Exchange.path_includes_course = True

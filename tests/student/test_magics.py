@@ -1,8 +1,10 @@
+import os
 import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
+import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
@@ -16,6 +18,7 @@ from autograde.student.cards import progress_card, verdict_card
 from course.files import shipped
 from tests.support import notebooks
 from tests.support.catalog import ASSIGNMENTS
+from tests.support.classes import KERNEL
 
 LESSON = "02-grid-approximation"
 
@@ -61,6 +64,23 @@ def test_homework_gives_nothing_away(lesson):
         *cards, solution = shown(lesson, *cells, f"%solution {choice.id}", **env)
         assert len(set(cards)) == 1 and "Answer recorded" in cards[0]
         assert "not shown" in solution
+
+
+@pytest.mark.parametrize(("answer", "said"), [("'a'", "No check failed"), ("7", "FAILED ON 1")])
+def test_the_validate_command_does_not_call_a_recorded_choice_a_pass(tmp_path, answer, said):
+    name = "times_outside_interval"
+    cells = [
+        new_code_cell(f"%load_ext autograde\n{name} = {answer}"),
+        notebooks.cell_named(notebooks.read("lessons", "hw1-grid"), name),
+    ]
+    nbformat.write(new_notebook(cells=cells, metadata=KERNEL), tmp_path / "work.ipynb")
+    output = subprocess.check_output(
+        [sys.executable, "-m", "nbgrader", "validate", "work.ipynb"],
+        cwd=tmp_path,
+        env=os.environ | {"JUPYTER_CONFIG_PATH": str(shipped("jupyter_config.py").parent)},
+        text=True,
+    )
+    assert said in output and "passes all" not in output
 
 
 def test_under_nbgrader_a_failure_raises(lesson):
