@@ -17,13 +17,15 @@ from autograde.student.panel import Panel
 _one_at_a_time = threading.Lock()
 
 
-class PanelHandler(APIHandler):
-    """Carries out an action, and answers with all that the panel shows."""
-
+class _Handler(APIHandler):
     auth_resource = "contents"
 
     def initialize(self, panel: Panel) -> None:
         self.panel = panel
+
+
+class PanelHandler(_Handler):
+    """Carries out an action, and answers with all that the panel shows."""
 
     @web.authenticated
     @authorized
@@ -49,10 +51,8 @@ class PanelHandler(APIHandler):
             return panel.view()
 
 
-class PlanHandler(APIHandler):
+class PlanHandler(_Handler):
     """What to run for the cell at `position`: it or its whole exercise, and what comes before."""
-
-    auth_resource = "contents"
 
     @web.authenticated
     @authorized
@@ -61,14 +61,17 @@ class PlanHandler(APIHandler):
         cells, position = cells_from(body["cells"]), body["position"]
         exercises = ([answer, *tests] for answer, tests in outline.tests_of(cells).items())
         targets = next((found for found in exercises if position in found), [position])
-        before = needs.to_run(cells, targets, body["history"], body["failed"], body["everything"])
+        folder = (self.panel.root / body["path"]).parent
+        before = needs.to_run(
+            cells, targets, body["history"], body["failed"], body["everything"], folder
+        )
         self.finish({"before": before, "targets": targets})
 
 
 def add_to(app: web.Application, panel: Panel) -> None:
     base = url_path_join(app.settings["base_url"], "bayes-course")
     routes = [
-        (f"{base}/plan", PlanHandler, {}),
+        (f"{base}/plan", PlanHandler, {"panel": panel}),
         (f"{base}/(view|refresh|update|join|hand-in)", PanelHandler, {"panel": panel}),
     ]
     app.add_handlers(".*$", routes)

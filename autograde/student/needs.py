@@ -1,7 +1,9 @@
 """Which cells a kernel has yet to run before another one can."""
 
+import os
 import re
 from collections.abc import Collection, Sequence
+from pathlib import Path
 
 from autograde.assignment.cells import Cell
 from autograde.assignment.names import names
@@ -9,6 +11,7 @@ from autograde.assignment.slicing import statements
 
 # What these do cannot be read from the names in them.
 SETS_UP = re.compile(r"^%(%writefile|(re)?load_ext|matplotlib|config|run|cd)\b", re.MULTILINE)
+WRITES = re.compile(r"\s*%%writefile +(?:(?:-a|--append) +)?[\"']?(.*?)[\"']? *$", re.MULTILINE)
 
 
 def to_run(
@@ -17,12 +20,16 @@ def to_run(
     history: Sequence[str],
     failed: Collection[int] = (),
     everything: bool = False,
+    folder: Path | None = None,
 ) -> list[int]:
     """The positions, above the first target, of what the targets need, or else of everything.
 
     `history` is the code that the kernel has been given, and `failed` the cells that show an error.
+    A file in the notebook's `folder` outlives the kernel and may have been edited since, so it is
+    not written again.
     """
     above = [i for i in range(targets[0]) if cells[i].kind == "code" and not cells[i].is_test]
+    above = [i for i in above if not (folder and _is_written(cells[i].source, folder))]
     read = {name for target in targets for name in names(cells[target].source).reads}
     needed = _needed(cells, above, read)
     read.update(*(names(cells[i].source).needs_later for i in needed))
@@ -41,6 +48,11 @@ def to_run(
             chosen.append(position)
             stale |= _changes(source)
     return chosen
+
+
+def _is_written(source: str, folder: Path) -> bool:
+    found = WRITES.match(source)
+    return found is not None and os.path.lexists(folder / found[1])
 
 
 def _changes(source: str) -> set[str]:

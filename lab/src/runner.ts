@@ -165,6 +165,7 @@ export class Runner {
     const history = await this.history();
     const cells = [...this.panel.content.widgets];
     const plan = await post<Plan>("plan", {
+      path: this.panel.context.path,
       cells: forServer(this.panel.content),
       position: cells.indexOf(cell),
       failed: failed ?? cells.flatMap((one, position) => (hasError(one) ? [position] : [])),

@@ -41,3 +41,12 @@ def test_a_new_kernel_runs_the_setup_and_what_is_read_and_nothing_slow_besides()
 )
 def test_what_has_run_is_run_again_only_if_it_no_longer_holds(ran, failed, expected):
     assert plan(ran, failed=failed) == expected
+
+
+@pytest.mark.parametrize("everything", [False, True])
+@pytest.mark.parametrize("line", ["my notes.py", "-a 'my notes.py' "])
+def test_a_file_is_written_only_if_it_is_missing(tmp_path, line, everything):
+    cells = [Cell("code", f"%%writefile {line}\nx = 1"), Cell("code", "answer = 1")]
+    assert to_run(cells, [1], [], everything=everything, folder=tmp_path) == [0]
+    (tmp_path / "my notes.py").write_text("edited since")
+    assert to_run(cells, [1], [], everything=everything, folder=tmp_path) == []
