@@ -59,7 +59,7 @@ export class Course {
       "Your present copy is kept in the folder earlier-versions.";
     if (await this.confirm(entry, "Update", body)) {
       await this.act("update", entry.place, async () => {
-        await Promise.all(this.openIn(entry).map(({ context }) => context.revert()));
+        await Promise.all(this.openIn(entry).map((panel) => this.reload(panel)));
       });
     }
   }
@@ -90,6 +90,17 @@ export class Course {
       await Promise.all(this.openIn(entry).map(({ context }) => context.save()));
     }
     return button.accept;
+  }
+
+  /** One that the new version has dropped or renamed is closed. */
+  private async reload(panel: NotebookPanel): Promise<void> {
+    const { contents } = this.app.serviceManager;
+    const file = await contents.get(panel.context.path, { content: false }).catch(() => null);
+    if (file) {
+      await panel.context.revert();
+    } else {
+      panel.dispose();
+    }
   }
 
   private openIn({ path }: Entry): NotebookPanel[] {

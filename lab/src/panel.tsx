@@ -111,7 +111,7 @@ function Lesson({ course, entry }: { course: Course; entry: Entry }): React.JSX.
         <small>{total > 0 && `${done === total ? "✓ " : ""}${done} of ${total}`}</small>
         <progress aria-hidden value={done} max={total || 1} />
       </button>
-      {due && <p>Due {when(due)}</p>}
+      {due && <p>Due for the class {when(due)}</p>}
       {handIn && (
         <p>
           Handed in {when(handIn.time)}

@@ -92,3 +92,24 @@ def test_from_the_release_to_the_export(tmp_path, chromium):
     expect(page.locator("body")).to_contain_text("27 of 31")
     expect(page.locator("body")).to_contain_text("Nicely put.")
     assert page.evaluate("window.attacked") is None
+
+
+def test_unsaved_work_follows_a_notebook_that_is_released_again_under_another_name(
+    tmp_path, chromium
+):
+    folder = classes.new_class(tmp_path, release=["--due", "2020-01-01 12:00"])
+    home = tmp_path / "student"
+    home.mkdir()
+    (home / "nbgrader_config.py").write_text(f"c.Exchange.root = {str(folder / 'exchange')!r}")
+    with Lab(home, chromium) as student:
+        (fetched,) = home.glob("*/quiz/quiz.ipynb")
+        student.open(fetched.relative_to(home).as_posix())
+        expect(student.panel).to_contain_text("Due for the class")
+        student.type("def make_grid", "make_grid = 'unsaved'")
+        (released,) = folder.glob("exchange/*/outbound/quiz/quiz.ipynb")
+        released.rename(released.with_name("week-1.ipynb"))
+        student.panel.get_by_role("button", name="Get the new version").click()
+        student.page.get_by_role("dialog").get_by_role("button", name="Update").click()
+        expect(student.page.get_by_role("tab", name="quiz.ipynb")).to_have_count(0)
+        assert "'unsaved'" in fetched.with_name("week-1.ipynb").read_text()
+        expect(student.panel).not_to_contain_text("late")
