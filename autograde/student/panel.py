@@ -87,6 +87,13 @@ class Panel:
     def _path(self, file: Path) -> str:
         return file.relative_to(self.root).as_posix()
 
+    def _texts(self, folder: Path) -> dict[str, list[str]]:
+        """Of every notebook, since all are handed in and they may be working in a renamed one."""
+        return {
+            file.name: [c.source for c in self.on_screen.get(file) or outline.as_saved(file)[0]]
+            for file in folder.glob("*.ipynb")
+        }
+
     def _entry(self, row: Row) -> dict[str, Any]:
         entry = {
             "path": self._path(row.notebook),
@@ -101,10 +108,9 @@ class Panel:
             "hasUpdate": row.handout.has_update,
         }
         if sent := self.hand_ins.get(row.handout.place):
-            cells, _ = outline.as_saved(sent.folder / row.notebook.name)
             entry["handIn"] = {
                 "time": sent.time,
-                "isCurrent": [c.source for c in cells] == [c.source for c in row.cells],
+                "isCurrent": self._texts(sent.folder) == self._texts(row.notebook.parent),
                 "feedback": list(map(self._path, sent.feedback)),
             }
         return entry

@@ -117,6 +117,16 @@ def test_of_several_classes_only_those_joined_are_copied(home, exchange):
     assert (set(listed(panel, "group")), panel.other_classes) == ({"stats"}, ["other"])
 
 
+def test_a_change_to_a_renamed_notebook_is_a_change_since_the_hand_in(home):
+    panel, folder = opened(home), home / "stats" / START
+    mine = (folder / f"{START}.ipynb").rename(folder / "mine.ipynb")
+    panel.refresh()
+    panel.hand_in(f"stats/{START}")
+    assert listed(panel, "handIn")[1]["isCurrent"]
+    mine.write_text(mine.read_text().replace("two_headed_coin = ", "two_headed_coin = 'b' # "))
+    assert not listed(panel, "handIn")[1]["isCurrent"]
+
+
 def test_a_hand_in_is_shown_with_whether_the_work_has_changed_since(home, exchange):
     panel = opened(home)
     panel.hand_in(f"stats/{START}")
