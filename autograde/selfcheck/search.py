@@ -215,7 +215,7 @@ class Search:
         kinds = {first.mistake, second.mistake}
         if kinds == {"sign", "log_missing"}:  # together they only turn a ratio over
             return None
-        if alone is None and (kinds & MIRRORS or repair.evidence < CERTAIN):
+        if alone is None and (kinds & {*MIRRORS, "fixed_number"} or repair.evidence < CERTAIN):
             return None
         if alone is None:
             is_undone = second.is_graft and second.mistake != "missing_term"
