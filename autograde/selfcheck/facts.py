@@ -8,13 +8,10 @@ from typing import Any
 import numpy as np
 
 from autograde.assignment.names import names
-from autograde.checker import Sampler, Step
-from autograde.checker.credit import MOST_PARTS
+from autograde.checker import Sampler
 from autograde.checker.diagnosis.results import malformed
-from autograde.checker.distributions import distance
 from autograde.checker.forms import listed
 from autograde.checker.observe import Case, call
-from autograde.checker.values import NEARLY
 from autograde.checker.verdict import Verdict, failed
 from autograde.selfcheck.dependence import (
     CONSTANT,
@@ -26,8 +23,9 @@ from autograde.selfcheck.dependence import (
     residue,
 )
 from autograde.selfcheck.program import CRASHED, FAILURES, as_numbers, fingerprint, is_fit
-from autograde.selfcheck.search import Start
 from autograde.selfcheck.source import Source, callee, quoted, symbol
+from autograde.selfcheck.start import Start
+from autograde.selfcheck.steps import last_right_step
 from autograde.selfcheck.trials import TRACE_SECONDS
 
 
@@ -44,7 +42,7 @@ def facts(start: Start, whole: Source) -> list[Verdict]:
     found = found or [*_residue(start)] or [*_other_family(start, whole)]
     is_named = any(fact.mistake for fact in found)
     is_misshapen = malformed(start.trace.result, start.trials.expected[0])
-    return found if is_named or is_misshapen else [*found, *_last_right_step(start, whole)]
+    return found if is_named or is_misshapen else [*found, *last_right_step(start, whole)]
 
 
 def _at(node: ast.expr | ast.stmt, words: str, mistake: str | None = None) -> Verdict:
@@ -150,9 +148,8 @@ def _residue(start: Start) -> Iterator[Verdict]:
 
     # A result that moves in jumps may not move at all when an argument is nudged.
     nodes = start.program.source.nodes
-    if not any(isinstance(n, ast.Compare) for n in nodes) and (
-        words := residue(pair, start.donors.case)
-    ):
+    has_jumps = any(isinstance(node, ast.Compare) for node in nodes)
+    if not has_jumps and (words := residue(pair, start.donors.case)):
         verdict = failed(f"Your result is {words}.")
         if CONSTANT in words:
             cause = " A constant of the formula, such as a normalising one, is missing or wrong."
@@ -186,60 +183,3 @@ def _lost_numbers(start: Start) -> Iterator[Verdict]:
             words = f"It first happens in line {node.lineno}, where {code} is {kind}."
             yield _at(node, words, "overflow" if callee(node) == "exp" else None)
             return
-
-
-def _last_right_step(start: Start, whole: Source) -> Iterator[Verdict]:
-    trials, namespace = start.trials, start.program.namespace
-    assigned = start.program.source.assigned
-    # The student's values, each with what to call it and its line: variables first.
-    values = [(assigned[n], n.lineno, v) for n, v in start.trace.held.items() if n in assigned]
-    if not start.donors.case:
-        values += [(n, feeds[-1].lineno, namespace.get(n)) for n, feeds in whole.feeds.items()]
-    values = [value for value in values if value[0] != start.program.name]
-    values += [
-        (start.program.source.of(n), n.lineno, v)
-        for n, v in start.trace.held.items()
-        if not isinstance(n, ast.Name)
-    ]
-    numeric = [(code, line, got) for code, line, v in values if (got := as_numbers(v)) is not None]
-    found = {}
-    for position, step in enumerate(trials.steps):
-        wanted = np.asarray(trials.step(position, trials.probe), dtype=float)
-        for code, line, got in numeric:
-            if position not in found and is_step(got, wanted, step):
-                found[position] = code, line
-    absent = {i: step.name for i, step in enumerate(trials.steps) if i not in found}
-    if not found:
-        return  # they may have taken another route
-    code, line = found[last := max(found)]
-    words = (
-        f"The last step that is right is {trials.steps[last].name}: {quoted(code)}, in line {line}."
-    )
-    if last + 1 in absent:
-        words += f" After it, no value in your cell matches {absent[last + 1]}."
-    elif absent:
-        words += (
-            f" Check what you do with it, and check {absent[min(absent)]}, which no value matches."
-        )
-    else:
-        words += " The fault is in what you do with it."
-    uses = (n.lineno for n in whole.values if getattr(n, "id", "") == code and n.lineno > line)
-    yield replace(failed(words), line=min(uses, default=line))
-
-
-def is_step(got: np.ndarray, wanted: np.ndarray, step: Step) -> bool:
-    if step.up_to == "chance":
-        a, b = (draws.ravel()[:: 1 + draws.size // 5000] for draws in (got, wanted))
-        return got.size >= 200 and distance(a, b) <= 1
-    if wanted.size == 1 and wanted % 1 and got.size <= MOST_PARTS:  # one of a few probabilities
-        return bool(np.isclose(got, wanted, NEARLY, 0).any())
-    for a in (got, got.T) if got.size == wanted.size else ():
-        a, b = a.ravel(), wanted.ravel()
-        peak = np.argmax(b)
-        if step.up_to == "constant":
-            a, b = np.exp(a - a[peak]), np.exp(b - b[peak])
-        elif step.up_to == "factor":
-            a, b = a / a[peak], b / b[peak]
-        if np.allclose(a, b, rtol=NEARLY, atol=1e-6 * np.abs(b[np.isfinite(b)]).max(initial=0)):
-            return True
-    return False

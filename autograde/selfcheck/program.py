@@ -7,7 +7,7 @@ import copy
 import importlib
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -91,7 +91,11 @@ def is_fit(value: Any) -> bool:
 
 
 class Program:
-    def __init__(self, text: str, name: str, namespace: dict[str, Any]) -> None:
+    def __init__(
+        self, text: str, name: str, namespace: dict[str, Any], cells_own: Iterable[str] = ()
+    ) -> None:
+        """`cells_own` are variables that the cell sets, though the text may leave that out."""
+        self.cells_own = set(cells_own)
         self.source, self.name, self.namespace = Source(text), name, namespace
         self.reads = {node.id for node in self.source.nodes if isinstance(node, ast.Name)}
         self.starts = [0, *(self.source.span(node)[0] for node in self.source.body[1:])]

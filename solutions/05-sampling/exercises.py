@@ -445,7 +445,8 @@ EXERCISES = [
             Mistake(
                 "root_left_out",
                 lambda x: x.std() / len(x),
-                "This falls a hundredfold for a hundred times the draws. The experiment above "
+                "You divide by the number of draws itself, so this falls a hundredfold for a "
+                "hundred times the draws. The experiment above "
                 "showed a slower fall.",
             ),
             Mistake(

@@ -202,11 +202,12 @@ def _fault(term: Term, text: str, reference: str, probes: Probes) -> Verdict:
         words = f"The prior on {name} is right, but its Jacobian, in {{}}, is not."
         return at(adjusted.yours, "wrong_jacobian", words)
     words = f"The prior on {name}, in {{}}, is not the task's."
-    if stated.yours and adjusted.yours and is_right(adjusted, text, reference, probes):
+    is_same_family = _families(term.yours) == _families(term.theirs)
+    if is_same_family and adjusted.yours and is_right(adjusted, text, reference, probes):
         return at(stated.yours, "wrong_prior", f"{words} Its Jacobian is right.")
     is_bare = all(re.fullmatch(r"[\w\s\[\]]+", _variates(s)) for s in term.yours)
-    if adjusted.theirs and is_bare and _families(term.yours) == _families(term.theirs):
+    if adjusted.theirs and is_bare and is_same_family:
         words += f" Yours is on {name} itself, and the task's is on a function of it."
-    elif adjusted.theirs:
+    elif adjusted.theirs and is_same_family:
         words = f"The prior on {name} and its Jacobian, in {{}}, do not add up to the task's."
     return at(term.yours, "wrong_prior", words)

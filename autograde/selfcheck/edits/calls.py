@@ -121,6 +121,14 @@ def _other_functions(source: Source, call: ast.Call, known: Collection[str]) -> 
         for axis in (0, 1):
             new = f"np.sum({source.of(call)[:-1]}, axis={axis}))"
             yield source.swap(call, new, "wrong_axis", 5, words)
+    if function == "np.outer":
+        words = "{} multiplies each pair, where they should be added, as logs are"
+        yield _renamed(source, call, "add.outer", "wrong_operator", 4, words)
+    if name == "mean" and isinstance(product := subject(call), ast.BinOp):
+        words = "{} divides by the number of values. A weighted mean divides by the weights' total"
+        for weights in (product.left, product.right):
+            new = f"{source.of(call)} / np.mean({source.of(weights)})"
+            yield source.swap(call, new, "weights_not_normalised", 5, words)
     if name == "len" and call.args:
         words = "{} counts along the first axis, which is not the count that is needed"
         for new in ("np.size({})", "np.shape({})[-1]"):
@@ -184,7 +192,7 @@ def _scales(source: Source, call: ast.Call) -> Iterator[Edit]:
         )
         for new, more in (("{}", ""), ("1/{}", ", and it never takes a rate")):
             change = ((source.span(last), f"scale={new.format(source.atom(last))}"),)
-            yield Edit("taken_as_loc", 4, words + more, source.span(call), change)
+            yield Edit("taken_as_loc", 2, words + more, source.span(call), change)
 
 
 def _needless(source: Source, call: ast.Call) -> Iterator[Edit]:

@@ -4,6 +4,7 @@ If a graft makes the answer pass, the rest of the student's code is right, howev
 """
 
 import ast
+import functools
 from collections.abc import Iterator
 
 import numpy as np
@@ -78,9 +79,27 @@ class Grafts:
                 fits = key == rest and not self._has_a_rival(own, sign)
                 is_whole = symbol(self.source.parents[own]) not in (sign, INVERSE[sign])
                 is_rare = any(isinstance(node, ast.Constant) for node in (own, donor.node))
+                if sign == "/" and own in self._divided:
+                    continue
                 if (fits or (is_whole and not is_rare)) and (own, sign, donor.code) not in offered:
                     offered.add((own, sign, donor.code))
                     yield from self._joined(own, sign, donor, 3.5 if fits else 8)
+
+    @functools.cached_property
+    def _divided(self) -> set[ast.expr]:
+        """All that goes into a division whose divisor is wrong, and so is not missing."""
+        divisions = (n for n in self.source.values if isinstance(n, ast.BinOp) and symbol(n) == "/")
+        wrong = (
+            n
+            for n in divisions
+            if self.trace.times[n] > 1 or self.trace.prints.get(n.right) not in self.donors.by_value
+        )
+        return {
+            part
+            for n in wrong
+            if not isinstance(n.right, ast.Constant)
+            for part in behind(self.source, n.left)
+        }
 
     def _has_a_rival(self, own: ast.expr, sign: str) -> bool:
         """Whether it is already combined with something, which may be a try at the operand."""

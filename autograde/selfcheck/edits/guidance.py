@@ -27,6 +27,7 @@ class Guide:
         self.surplus = _tokens(yours) - self.right
         self.ignored = {*COMMON, *own}  # their own variables' names are a matter of taste
         self.numbers = [float(token) for token in self.right if token[0].isdigit()]
+        self.keys = set(re.findall(r"""(?<=\[)["']\w+["'](?=\])""", right))
         self.names = {token for token in self.right if token.isidentifier()}
         self.functions = set(re.findall(r"(\w+)\(", right)) & self.wanted.keys()
         self.functions |= set(re.findall(r"stats\.\w+", right))

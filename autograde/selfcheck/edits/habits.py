@@ -33,6 +33,9 @@ def edits(source: Source, held: dict[ast.expr, Any], known: Collection[float]) -
                     total = f"{source.atom(values)} * len({grid}) * ({grid}[1] - {grid}[0])"
                     new = source.around(node, values, total)
                     yield source.swap(node, new, "mean_for_integral", 4, words)
+            case ast.Call(_, [_, stop, step]) if callee(node) == "arange":
+                new = source.around(node, stop, f"{source.atom(stop)} + {source.atom(step)} / 2")
+                yield source.swap(node, new, "end_left_out", 4, "{} stops before its end")
             case ast.Compare(_, _, [ast.BinOp(left, ast.BitAnd() | ast.BitOr(), right), _]):
                 (start, end), (a, b) = source.span(node), source.between(left, right)
                 new = f"({source.text[start:a]}){source.text[a:b]}({source.text[b:end]})"
@@ -115,6 +118,9 @@ def _draws(source: Source, call: ast.Call, held: dict[ast.expr, Any]) -> Iterato
     for use in uses[1:]:
         words = "{} uses the same random numbers again, where independent ones are needed"
         yield source.swap(use, source.of(call), "draw_reused", 3, words)
+    for rate in call.args[1:2] if callee(call) == "gamma" else ():
+        words = "{} is a rate, and NumPy's `gamma` takes a scale"
+        yield source.swap(rate, f"1 / {source.atom(rate)}", "rate_for_scale", 3, words)
     if callee(call) == "normal" and len(call.args) == 1:
         at = source.span(call.args[0])[0]
         words = "{} takes its first argument as the mean, and not as the standard deviation"

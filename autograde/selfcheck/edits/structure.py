@@ -23,12 +23,19 @@ def variables(
     source: Source, held: dict[ast.expr, Any], namespace: dict[str, Any], known: Collection[str]
 ) -> Iterator[Edit]:
     """`known` are the names that a right answer reads."""
-    own = [*source.arguments, *source.feeds]
+    last = {
+        n.id for s in source.body[-1:] for n in getattr(s, "targets", ()) if isinstance(n, ast.Name)
+    }
+    own = [name for name in (*source.arguments, *source.feeds) if name not in last]  # the answer
     read = {node.id for node in source.values if isinstance(node, ast.Name)}
     uses = Counter(node.id for node in source.values if isinstance(node, ast.Name))
     borrowed = from_the_notebook(source, namespace)
     is_function = any(isinstance(node, ast.FunctionDef) for node in source.body[-1:])
-    outside = [] if is_function else sorted(n for n in namespace if is_data(namespace[n]))
+    outside = (
+        []
+        if is_function
+        else sorted(n for n in namespace if is_data(namespace[n]) and n not in last)
+    )
     values = {n: namespace[n] for n in outside} | {getattr(n, "id", ""): held[n] for n in held}
     pool = list(dict.fromkeys([*own, *outside]))
 
@@ -62,7 +69,7 @@ def variables(
             words = "{} is a fixed number, where the value has to come from the "
             words += "function's arguments" if is_function else "data"
             for name in pool:
-                price = cost(node, name) + (node.value in (0, 1, 2)) + 2 * (not is_function)
+                price = cost(node, name) + 2 * (node.value in (0, 1, 2)) + 2 * (not is_function)
                 for form in ("{}", *(FROM_ARRAYS if _kind(values.get(name, ())) else ["{} / 2"])):
                     more = form != "{}"
                     yield source.swap(node, form.format(name), "fixed_number", price + more, words)

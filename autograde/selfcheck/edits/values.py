@@ -2,8 +2,7 @@
 
 import ast
 import difflib
-import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import numpy as np
@@ -26,6 +25,7 @@ UNDONE = [
     ("off_by_one", 7.5, "{}-1", "{} is off by one"),
     ("factor_of_two", 8, "{}/2", "{} is twice what it should be"),
     ("factor_of_two", 8, "{}*2", "{} is half what it should be"),
+    ("cap_missing", 7, "np.minimum(1, {})", "{} can be above 1, and is never capped"),
     ("sign", 9, "abs({})", "{} can be negative, where only its size matters"),
     (
         "link_missing",
@@ -55,23 +55,22 @@ UNDONE_TO_ARRAYS = [
 ]
 BY_DIMENSIONS = {
     1: [("not_a_column", 6, "{}[:, None]", "{} runs along the wrong axis for what it meets")],
-    2: [("transposed", 6, "{}.T", "{} has its rows and columns the wrong way round")],
-}
-# Where the code does the opposite, taking that away is the better account.
-UNDOES = {
-    "log_missing": ["exp"],
-    "exp_missing": ["log"],
-    "square_missing": ["sqrt"],
-    "not_normalised": ["/", "mean"],
+    2: [
+        ("transposed", 6, "{}.T", "{} has its rows and columns the wrong way round"),
+        ("mean_missing", 6, "np.mean({}, axis=0)", "{} has many rows, and they are not averaged"),
+    ],
 }
 
 
-def edits(source: Source, held: dict[ast.expr, Any]) -> Iterator[Edit]:
-    """`held` is what each expression gave."""
+def edits(source: Source, held: dict[ast.expr, Any], keys: Collection[str]) -> Iterator[Edit]:
+    """`held` is what each expression gave, and `keys` are those that a right answer looks up."""
     for node in source.values:
         yield from _undone(source, node, held)
         if isinstance(node, ast.Subscript):
             yield from _indices(source, node)
+            for key in sorted(keys) if isinstance(held.get(node.slice), str) else ():
+                words = f"{{}} picks the wrong variable out of `{source.of(node.value)}`"
+                yield source.swap(node.slice, key, "wrong_key", 5, words)
         elif isinstance(node, ast.Attribute):
             yield from _attributes(source, node)
     yield from _counting_from_one(source)
@@ -81,45 +80,34 @@ def edits(source: Source, held: dict[ast.expr, Any]) -> Iterator[Edit]:
 
 
 def _undone(source: Source, node: ast.expr, held: dict[ast.expr, Any]) -> Iterator[Edit]:
-    value = held.get(node, np.zeros(2))  # the code may have stopped before it got here
-    numbers = as_numbers(value)
-    size, is_share = (
-        (0, False)
-        if numbers is None
-        else (numbers.size, np.any(numbers) and np.all(abs(numbers - 0.5) <= 0.51))
-    )
-    if isinstance(value, list | tuple | range):
+    value = held.get(node, np.full(2, 0.5))  # the code may have stopped before it got here
+    if (numbers := as_numbers(value)) is None:
+        return
+    if isinstance(value, list | tuple):
         words = "{} is a plain list, where an array is needed"
         yield source.swap(node, f"np.array({source.of(node)})", "list_as_array", 6, words)
-    elif numbers is None:
-        return
     if isinstance(value, float):
         words = "{} is a decimal number, where a whole one is needed"
         yield source.swap(node, f"round({source.of(node)})", "fraction_for_count", 9, words)
-    dimensions = getattr(value, "ndim", isinstance(value, list))
-    guesses = [
-        *UNDONE,
-        *(UNDONE_TO_ARRAYS if dimensions else ()),
-        *BY_DIMENSIONS.get(dimensions, ()),
-    ]
-    in_position = any(
-        isinstance(outer, ast.Slice) or callee(outer) in ("range", "arange", "linspace")
-        for outer in itertools.islice(source.above(node), 1)
-    )
-    for mistake, cost, code, words in guesses:
-        is_huge = mistake == "not_a_column" and size > 3000  # against another such array
-        if (
-            is_huge
-            or (mistake == "complement" and not is_share)
-            or (callee(node) or symbol(node)) in UNDOES.get(mistake, ())
-        ):
-            continue
-        likelier = 3 if in_position and mistake == "off_by_one" else 0
-        rarer = 3.0 * isinstance(node, ast.Constant) + 2 * (node not in held)
-        rarer += (node in source.assigned) / 4  # a named value is likelier misused than misnamed
-        yield source.swap(
-            node, code.format(source.atom(node)), mistake, cost - likelier + rarer, words
-        )
+    operation, parent = callee(node) or symbol(node), source.parents[node]
+    is_divided = operation in ("/", "mean") or "/" in source.text[source.span(node)[1] :]
+    # Where the code does the opposite, taking that away is the better account.
+    is_unlikely = {
+        "log_missing": operation == "exp",
+        "exp_missing": operation == "log",
+        "square_missing": operation == "sqrt",
+        "not_normalised": is_divided,
+        "complement": not (numbers.any() and np.all(abs(numbers - 0.5) <= 0.51)),
+        "not_a_column": numbers.size > 3000,  # against another such array, it would be huge
+    }
+    is_position = isinstance(parent, ast.Slice) or callee(parent) in ("range", "arange", "linspace")
+    rarer = 3.0 * isinstance(node, ast.Constant) + 2 * (node not in held)
+    rarer += (node in source.assigned) / 4  # a named value is likelier misused than misnamed
+    for_arrays = UNDONE_TO_ARRAYS if numbers.ndim else ()
+    for mistake, cost, code, words in (*UNDONE, *for_arrays, *BY_DIMENSIONS.get(numbers.ndim, ())):
+        if not is_unlikely.get(mistake):
+            cost += rarer - (3 if is_position and mistake == "off_by_one" else 0)
+            yield source.swap(node, code.format(source.atom(node)), mistake, cost, words)
 
 
 def _indices(source: Source, node: ast.Subscript) -> Iterator[Edit]:

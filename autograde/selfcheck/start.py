@@ -1,0 +1,76 @@
+"""Where a search starts from: some code, the values that it gave, and the guesses about it."""
+
+import ast
+import itertools
+from dataclasses import replace
+
+from autograde.selfcheck.dependence import behind
+from autograde.selfcheck.donors import Donor, Donors
+from autograde.selfcheck.edits import arithmetic, calls, habits, structure, values
+from autograde.selfcheck.edits.grafts import Grafts
+from autograde.selfcheck.edits.guidance import Guide, repeated
+from autograde.selfcheck.program import CRASHED, Program
+from autograde.selfcheck.source import Edit
+from autograde.selfcheck.trials import TRACE_SECONDS
+
+DESTROYS = {"extra_term", "wrong_number", "off_by_one", "wrong_part"}  # may clear room for a graft
+
+
+class Start:
+    """The student's code, or that code after a first edit, and the guesses that it suggests."""
+
+    def __init__(self, donors: Donors, program: Program, first: Edit | None = None) -> None:
+        self.trials, self.donors, self.program, self.first = donors.trials, donors, program, first
+        self.trace = program.trace(donors.case, TRACE_SECONDS, self.trials.right(self.trials.probe))
+        self.grafts = Grafts(donors, program, self.trace)
+
+    def seconds(self, edits: list[Edit]) -> float:
+        """About how long a trial of these takes."""
+        own = sum(
+            self.trace.seconds[0 if self.donors.case else self.program.first_changed(edits) :]
+        )
+        if self.trace.result is CRASHED:
+            own = max(own, sum(self.donors.trace.seconds))
+        return own * self.trials.repeats
+
+    def guesses(self) -> list[Edit]:
+        source, held, grafts = self.program.source, self.trace.held, self.grafts
+        guide = Guide(source.text, self.trials.solution, own=source.feeds)
+        known = guide.names | self.program.cells_own
+        simple = itertools.chain(
+            arithmetic.edits(source, guide.numbers, "np.log"),
+            calls.edits(source, guide.functions),
+            values.edits(source, held, guide.keys),
+            structure.variables(source, held, self.program.namespace, known),
+            structure.statements(source),
+            habits.edits(source, held, guide.numbers),
+        )
+        found = [*map(guide.priced, simple), *grafts.for_numbers(known)]
+        found += repeated(source, found)
+        if not (self.first and self.first.mistake in DESTROYS):
+            found += grafts.missing_terms()
+        return [*grafts.earlier_answers(), *map(self._dearer_if_cleared, found)]
+
+    def region(self, own: ast.expr) -> set[int]:
+        """The positions in the text of an expression, and of what feeds it."""
+        source = self.program.source
+        return {at for node in behind(source, own) for at in range(*source.span(node))}
+
+    def explained(self, edit: Edit, own: ast.expr, donor: Donor) -> Edit:
+        """A graft that passed, with its words. It names no mistake if there is little to say."""
+        source, name = self.program.source, self.donors.name(donor)
+        more = self.donors.differences(donor, self.program, self.trace, own)
+        words = f"{{}} should be {name}, and is not" if name else "{} is not the right quantity"
+        is_most = len(behind(source, own)) > 0.6 * len(behind(source, source.tree))
+        is_vague = not (name or more) and (is_most or isinstance(own, ast.Attribute | ast.Name))
+        if not (self.first or is_most):
+            more.append("What you do with it afterwards is right")
+        return replace(
+            edit, mistake="" if is_vague else edit.mistake, words=". ".join([words, *more])
+        )
+
+    def _dearer_if_cleared(self, edit: Edit) -> Edit:
+        """A variable left over from elsewhere stays suspect, even if it happens to fit."""
+        if edit.mistake != "notebook_variable" and self.grafts.is_cleared(*edit.changes[0][0]):
+            return replace(edit, cost=edit.cost + 4)
+        return edit

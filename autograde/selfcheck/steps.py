@@ -1,0 +1,77 @@
+"""Looking for an exercise's declared steps among the student's values."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from autograde.checker import Step
+from autograde.checker.credit import MOST_PARTS
+from autograde.checker.distributions import distance
+from autograde.checker.values import NEARLY
+from autograde.checker.verdict import Verdict, failed
+from autograde.selfcheck.program import as_numbers
+from autograde.selfcheck.source import Source, quoted
+from autograde.selfcheck.start import Start
+
+
+def last_right_step(start: Start, whole: Source) -> Iterator[Verdict]:
+    trials, namespace = start.trials, start.program.namespace
+    assigned = start.program.source.assigned
+    # The student's values, each with what to call it and its line: variables first.
+    values = [(assigned[n], n.lineno, v) for n, v in start.trace.held.items() if n in assigned]
+    if not start.donors.case:
+        values += [(n, feeds[-1].lineno, namespace.get(n)) for n, feeds in whole.feeds.items()]
+    values = [value for value in values if value[0] != start.program.name]
+    values += [
+        (start.program.source.of(n), n.lineno, v)
+        for n, v in start.trace.held.items()
+        if not isinstance(n, ast.Name)
+    ]
+    numeric = [(code, line, got) for code, line, v in values if (got := as_numbers(v)) is not None]
+    found = {}
+    for position, step in enumerate(trials.steps):
+        wanted = np.asarray(trials.step(position, trials.probe), dtype=float)
+        for code, line, got in numeric:
+            if position not in found and is_step(got, wanted, step):
+                found[position] = code, line
+    # Draws match loosely, so they count only if the steps before them do.
+    for position, step in enumerate(trials.steps):
+        if step.up_to == "chance" and not found.keys() >= set(range(position)):
+            found.pop(position, None)
+    absent = {i: step.name for i, step in enumerate(trials.steps) if i not in found}
+    if not found:
+        return  # they may have taken another route
+    code, line = found[last := max(found)]
+    words = (
+        f"The last step that is right is {trials.steps[last].name}: {quoted(code)}, in line {line}."
+    )
+    if last + 1 in absent:
+        words += f" After it, no value in your cell matches {absent[last + 1]}."
+    elif absent:
+        words += (
+            f" Check what you do with it, and check {absent[min(absent)]}, which no value matches."
+        )
+    else:
+        words += " The fault is in what you do with it."
+    uses = (n.lineno for n in whole.values if getattr(n, "id", "") == code and n.lineno > line)
+    yield replace(failed(words), line=min(uses, default=line))
+
+
+def is_step(got: np.ndarray, wanted: np.ndarray, step: Step) -> bool:
+    if step.up_to == "chance":
+        a, b = (draws.ravel()[:: 1 + draws.size // 20_000] for draws in (got, wanted))
+        return got.size >= 200 and distance(a, b, false_rejection=0.001) <= 1
+    if wanted.size == 1 and wanted % 1 and got.size <= MOST_PARTS:  # one of a few probabilities
+        return bool(np.isclose(got, wanted, NEARLY, 0).any())
+    for a in (got, got.T) if got.size == wanted.size else ():
+        a, b = a.ravel(), wanted.ravel()
+        peak = np.argmax(b)
+        if step.up_to == "constant":
+            a, b = np.exp(a - a[peak]), np.exp(b - b[peak])
+        elif step.up_to == "factor":
+            a, b = a / a[peak], b / b[peak]
+        if np.allclose(a, b, rtol=NEARLY, atol=1e-6 * np.abs(b[np.isfinite(b)]).max(initial=0)):
+            return True
+    return False
