@@ -124,9 +124,9 @@ def _other_functions(source: Source, call: ast.Call, known: Collection[str]) -> 
     if function == "np.outer":
         words = "{} multiplies each pair, where they should be added, as logs are"
         yield _renamed(source, call, "add.outer", "wrong_operator", 4, words)
-    if name == "mean" and isinstance(product := subject(call), ast.BinOp):
+    if name == "mean" and isinstance(weighted := subject(call), ast.BinOp):
         words = "{} divides by the number of values. A weighted mean divides by the weights' total"
-        for weights in (product.left, product.right):
+        for weights in (weighted.left, weighted.right):
             new = f"{source.of(call)} / np.mean({source.of(weights)})"
             yield source.swap(call, new, "weights_not_normalised", 5, words)
     if name == "len" and call.args:
