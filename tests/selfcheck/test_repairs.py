@@ -5,6 +5,7 @@ import pytest
 
 import autograde
 from autograde.assignment import catalog, declarations
+from autograde.checker.diagnosis.results import impossible
 from autograde.selfcheck.judging import run_and_judge
 from tests.support.answers import check, notebook
 
@@ -289,3 +290,10 @@ def test_the_last_right_step_is_named_and_no_mistake_is_claimed():
         "The last step that is right is" in verdict.message and "`k`, in line 1" in verdict.message
     )
     assert (verdict.mistake, verdict.line) == (None, 2)
+
+
+def test_a_density_normalised_by_trapezoids_is_not_told_that_its_area_is_off():
+    rate = np.linspace(0, 1, 11)
+    expected, steep = np.full(11, 1 / 1.1), np.exp(-9 * rate)
+    assert impossible("d", steep / np.trapezoid(steep, rate), expected, {"rate": rate}) is None
+    assert "area" in impossible("d", 3 * expected, expected, {"rate": rate}).message

@@ -87,7 +87,8 @@ def impossible(name: str, got: Any, expected: Any, given: Mapping[str, Any]) -> 
     if not isinstance(expected, np.ndarray) or form(got) != form(expected) or (expected < 0).any():
         return None
     for step in _steps(expected, given):
-        if np.isclose(expected.sum() * step, 1, 0.02) and not np.isclose(got.sum() * step, 1, 0.03):
+        ends = abs(got.flat[0] + got.flat[-1]) * step / 2  # which the trapezoid rule leaves out
+        if np.isclose(expected.sum() * step, 1, 0.02) and abs(got.sum() * step - 1) > 0.03 + ends:
             words = "A density has an area of 1, and the area under yours is {}."
             return fact(words.format("not"), words.format(f"{got.sum() * step:.3g}"))
     adds_up = expected.size > 1 and np.isclose(expected.sum(), 1)

@@ -109,10 +109,12 @@ def _other_functions(source: Source, call: ast.Call, known: Collection[str]) -> 
         for new in (name, f"{name}imum") if name in ("max", "min") else (name,):
             change = ((source.span(call.func), f"np.{new}"),)
             yield Edit("not_numpy", 4, words, source.span(call), change)
-    if name == "sum" and (logs := subject(call)):
+    if name in ("sum", "max") and (logs := subject(call)):
         rest = "".join(f", {source.text[slice(*source.span(k))]}" for k in call.keywords)
         new = f"_imported('special').logsumexp({source.of(logs)}{rest})"
         words = "{} adds up logs, which multiplies the values behind them. It is those that add"
+        if name == "max":
+            words = "{} keeps only the largest term, where they all contribute"
         yield source.swap(
             call, new, "logs_summed", 3.5 if re.search("log|lp", source.of(logs)) else 6, words
         )

@@ -96,7 +96,7 @@ def _undone(source: Source, node: ast.expr, held: dict[ast.expr, Any]) -> Iterat
         "log_missing": operation == "exp",
         "exp_missing": operation == "log",
         "square_missing": operation == "sqrt",
-        "not_normalised": is_divided,
+        "not_normalised": is_divided or isinstance(parent, ast.Attribute),
         "complement": not (numbers.any() and np.all(abs(numbers - 0.5) <= 0.51)),
         "not_a_column": numbers.size > 3000,  # against another such array, it would be huge
     }
