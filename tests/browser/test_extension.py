@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from autograde.student import workspace
 from tests.support import classes
 from tests.support.lab import Lab, card_under
-from tests.support.notebooks import fill_in
+from tests.support.notebooks import fill_in, read
 
 pytestmark = pytest.mark.xdist_group("extension-in-browser")
 GRID = "def make_grid(a, b, delta):\n    return np.linspace(a, b, round((b - a) / delta) + 1)"
@@ -186,29 +186,51 @@ def test_a_challenge_takes_typed_values_and_is_not_frozen_by_a_busy_kernel(lab):
     expect(sliders.get_by_text("Target not met yet")).to_be_visible()
 
 
-def test_a_lesson_is_finished_by_keyboard_alone(lab):
+def tab_to(control, key="Tab"):
+    for _ in range(100):
+        if control.evaluate("control => control == document.activeElement"):
+            return
+        control.page.keyboard.press(key)
+    pytest.fail(f"Tab does not reach {control}")
+
+
+def answer_by_keys(lab, name, text, words):
+    expect(lab.page.locator(".course-answer .cm-focused")).to_contain_text(name)
+    lab.page.keyboard.press("Control+a")
+    lab.page.keyboard.insert_text(text)
+    lab.page.keyboard.press("Control+Shift+Enter")
+    expect(question(lab, name)).to_contain_text(words)
+
+
+def test_a_lesson_is_finished_by_keyboard_alone(tmp_path, chromium):
+    name = "01-bayes-formula"
+    solutions = {
+        label["grade_id"].removesuffix("_answer"): cell.source
+        for cell in read("solutions", name).cells
+        if (label := cell.metadata.get("nbgrader", {})).get("solution")
+    }
+    with Lab(tmp_path / "course", chromium) as lab:
+        lab.open(workspace.START_PAGE)
+        lesson = lab.panel.locator(".course-lesson").nth(1)
+        tab_to(lesson.get_by_role("button"), "Shift+Tab")
+        lab.page.keyboard.press("Enter")
+        lab.wait_for(path(name))
+        tab_to(question(lab, "bayes_update"), "Shift+Tab")
+        lab.page.keyboard.press("Enter")
+        for exercise_id, solution in solutions.items():
+            answer_by_keys(lab, exercise_id, solution, "correct")
+            lab.page.keyboard.press("Alt+Shift+N")
+        expect(lesson).to_contain_text("✓ 10 of 10")
+
+
+def test_the_keyboard_reaches_the_panel_the_hints_and_the_sliders(lab):
     keys, start = lab.page.keyboard, lab.panel.locator(".course-lesson").first
-
-    def tab_to(control, key="Tab"):
-        for _ in range(100):
-            if control.evaluate("control => control == document.activeElement"):
-                return
-            keys.press(key)
-        pytest.fail(f"Tab does not reach {control}")
-
-    def answer(name, text, words):
-        expect(lab.page.locator(".course-answer .cm-focused")).to_contain_text(name)
-        keys.press("Control+a")
-        keys.insert_text(text)
-        keys.press("Control+Shift+Enter")
-        expect(question(lab, name)).to_contain_text(words)
-
     tab_to(start.get_by_role("button"))
     keys.press("Enter")
     lab.wait_for(workspace.START_PAGE)
     tab_to(question(lab, "six_in_four_rolls"), "Shift+Tab")
     keys.press("Enter")
-    answer("six_in_four_rolls", "six_in_four_rolls = 4 / 6", "not yet")
+    answer_by_keys(lab, "six_in_four_rolls", "six_in_four_rolls = 4 / 6", "not yet")
     keys.press("Alt+Shift+H")
     keys.press("Escape")
     second = lab.page.get_by_text("Hint 2 of")
@@ -222,7 +244,7 @@ def test_a_lesson_is_finished_by_keyboard_alone(lab):
         "two_headed_coin": "two_headed_coin = 'b'",
     }.items():
         keys.press("Alt+Shift+N")
-        answer(name, text, "correct")
+        answer_by_keys(lab, name, text, "correct")
     expect(start).to_contain_text("✓ 3 of 3")
 
     calls = ("course.widgets.priors.families()", "course.widgets.priors.reconcile()")
