@@ -36,6 +36,8 @@ def mixtures(rng: np.random.Generator, sizes: tuple[int, ...] = (3, 25, 1500)) -
 def samples(rng: np.random.Generator) -> Iterator[Case]:
     for case in mixtures(rng, sizes=(8, 13)):
         yield {"n": len(case["y"]), "K": len(case["mu"]), "y": case["y"]}
+    # Three clear groups, since a fit to overlapping ones may leave the last component unused.
+    yield {"n": 12, "K": 3, "y": rng.normal(np.repeat([4, 14, 24], 4), 1.5).round(1)}
 
 
 def posterior_draws(rng: np.random.Generator) -> Iterator[Case]:

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from autograde.assignment import declarations
+from autograde.assignment import catalog, declarations
 from autograde.assignment.cells import read_cells
 from autograde.checker import Function, Mistake, Sampler, StanProgram, Value, close
 from autograde.checker.verdict import Verdict
@@ -196,3 +196,19 @@ def test_the_score_is_that_share_of_the_points(credits, error, score):
 def test_the_names_of_parts_stay_out_of_feedback():
     verdict = Value("v", reference=lambda: {"site7": 1, "site9": 2}).check({"site7": 1, "site9": 5})
     assert "site7" in verdict.message and "site" not in verdict.gist
+
+
+@pytest.mark.parametrize(
+    ("assignment", "name", "mistake", "seed"),
+    [
+        ("hw3-stan", "two_rates_program", "fall_assumed", 44691917253489554),
+        ("09-gaussian-mixture", "mixture_program", "two_components_only", 15093126525280100),
+    ],
+)
+def test_a_stan_mistake_earns_the_same_in_a_class_with_awkward_probes(
+    assignment, name, mistake, seed
+):
+    exercise = catalog.of(assignment).exercises[name]
+    (wrong,) = (exercise.answer(m.wrong) for m in exercise.mistakes if m.name == mistake)
+    verdict = exercise.fault([wrong], seed)
+    assert (verdict.mistake, verdict.credit) == (mistake, exercise.check(wrong).credit)

@@ -106,7 +106,8 @@ def _quantity_fault(
     name: str, text: str, yours: Behaviour | None, right: Behaviour
 ) -> Verdict | None:
     """One statement that fails leaves the whole block without values, as does a failing model."""
-    if yours and any(not np.isnan(draws.get(name, np.nan)).any() for draws in yours.quantities):
+    ran = yours.quantities if yours and all(yours.quantities) else []
+    if yours and any(not np.isnan(draws.get(name, np.nan)).any() for draws in ran):
         return quantities.difference(name, yours, right)
     if [s.block for s in stan.setting(name, text)][-1:] == ["model"]:
         words = f"`{name}` is declared in the `model` block, whose variables are not reported."
