@@ -1,5 +1,7 @@
 """Which term of a Stan program is wrong, with no declared mistake to help."""
 
+import uuid
+
 import pytest
 
 import autograde
@@ -104,9 +106,9 @@ def test_a_capital_for_a_small_letter_is_named_and_installs_nothing(changed, mon
     assert ("did you mean `n`?" in verdict.message) == (changed == 2)
 
 
-def test_a_program_that_needs_compiling_shows_progress_and_is_judged(capsys, tmp_path):
+def test_a_program_that_needs_compiling_shows_progress_and_is_judged(capsys):
     block = "transformed parameters { jacobian += 0 * rate; }\nmodel {"
-    source = stan_cell("fir_program", "model {", f"// {tmp_path.parent.name}\n{block}")
+    source = stan_cell("fir_program", "model {", f"// {uuid.uuid4()}\n{block}")
     assert check("fir_program", source).passed
     assert "Compiling this Stan program" in capsys.readouterr().out
 
