@@ -2,9 +2,11 @@
 
 import csv
 import io
+import itertools
 import os
 import subprocess
 import zipfile
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -24,13 +26,16 @@ CANVAS = [
     ["Absent, Ed", "11", "e1", "ed", "A", "", ""],
     ["Excused, Flo", "12", "f1", "flo", "A", "", "EX"],
 ]
+MINUTES = itertools.count()
 
 
 def zipped(entries):
+    """Each download is made a minute after the last. A zip's own clock ticks only every 2 s."""
+    made = datetime(2027, 2, 2) + timedelta(minutes=next(MINUTES))
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for name, data in entries.items():
-            archive.writestr(name, data)
+            archive.writestr(zipfile.ZipInfo(name, made.timetuple()[:6]), data)
     return content.getvalue()
 
 
