@@ -16,9 +16,9 @@ import numpy as np
 from autograde.assignment.slicing import needed, statement
 from autograde.checker.observe import Case, Overrun, call
 from autograde.checker.plain import MAX_NUMBERS, plain
-from autograde.checker.stan.statements import blank
 from autograde.selfcheck.apart import within
 from autograde.selfcheck.source import Edit, Source, edited
+from course.stan.layout import blank
 
 CRASHED = object()
 FAILURES = (Exception, SystemExit, Overrun)

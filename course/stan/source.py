@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from course.files import shipped
+from course.stan.layout import blocks, without_comments
 
 
 class StanError(Exception):
@@ -52,14 +53,10 @@ def parse(text: str) -> str:
         raise StanError(str(error).replace("in 'string', ", "in ").strip()) from None
 
 
-def strip_comments(text: str) -> str:
-    return re.sub(r"//[^\n]*|/\*.*?\*/", "", text, flags=re.S)
-
-
 def declared(text: str, block: str) -> list[str]:
     """The names in the `data` or `parameters` block of a valid program."""
-    found = re.search(rf"(?:^|\}})\s*{block}\s*\{{([^}}]*)", strip_comments(text))
-    bare, count = found[1] if found else "", 1
+    body = blocks(text).get(block, range(0))
+    bare, count = without_comments(text)[body.start : body.stop], 1
     while count:  # sizes, bounds and tuple types, from the inside out
         bare, count = re.subn(r"\[[^][]*\]|\([^()]*\)", " ", bare)
     return re.findall(r"(\w+)\s*[,;]", re.sub(r"<[^;]*>", " ", bare))

@@ -10,7 +10,8 @@ import numpy as np
 
 from course import stan
 from course.require import Array
-from course.stan.source import NeedsCompiler, StanError, interpret, strip_comments
+from course.stan.layout import without_comments
+from course.stan.source import NeedsCompiler, StanError, interpret
 
 Point = dict[str, Any]  # a value for each parameter
 
@@ -55,7 +56,7 @@ class Interpreted:
 
     def generate(self, point: Point, names: Sequence[str], draws: int, seed: int) -> Point:
         fit = self._stay_at(self.model.unconstrain(point), draws, seed)
-        code = strip_comments(self.text)
+        code = without_comments(self.text)
         for name in names:
             if name not in fit.variables and re.search(
                 rf"generated\s+quantities.*\b{name}\b", code, re.S

@@ -27,7 +27,8 @@ from autograde.checker.stan.probes import Behaviour, Probes, make_probes
 from autograde.checker.stan.statements import Statement, setting
 from autograde.checker.stan.terms import terms
 from autograde.checker.verdict import Verdict, failed
-from course.stan.source import NeedsCompiler, StanError, is_shipped, parse, strip_comments, text_of
+from course.stan.layout import without_comments
+from course.stan.source import NeedsCompiler, StanError, is_shipped, parse, text_of
 from course.stan.toolchain import ToolchainError
 
 STUB = "// YOUR CODE HERE"
@@ -163,7 +164,7 @@ class StanProgram(Exercise):
 
     def _given(self) -> list[Part]:
         """The parts that the students' copy holds already, which earn nothing."""
-        text, stub = text_of(self.reference), "".join(strip_comments(self.stub).split())
+        text, stub = text_of(self.reference), "".join(without_comments(self.stub).split())
         parts: dict[Part, list[Statement]] = {"priors": [], "likelihood": []}
         for term in terms(text, text):
             parts["likelihood" if term.is_likelihood else "priors"] += term.theirs
@@ -190,7 +191,7 @@ def invalid(name: str, text: Any) -> Verdict | None:
 
 def _is_blank(text: str) -> bool:
     """Whether there is no code, or each stub still sits alone in its block or for the model."""
-    code = strip_comments(text.replace(STUB, "\0"))
+    code = without_comments(text.replace(STUB, "\0"))
     untouched = len(re.findall(r"\{\s*\0\s*\}", code))
     if "\0" in code and not re.search(r"\b(parameters|model)\s*\{", code):
         return True

@@ -4,6 +4,7 @@ import itertools
 import re
 
 from autograde.checker.stan import statements as stan
+from course.stan.layout import closing, without_comments
 
 
 def with_sums_apart(text: str, every_term: bool = False) -> str:
@@ -13,7 +14,7 @@ def with_sums_apart(text: str, every_term: bool = False) -> str:
             continue
         formula, cuts, at = statement.text[lead.end() :], [0], 0
         while found := re.compile(r"[(\[]|(?<=[\w)\]])(?<!\de)\s*[-+]").search(formula, at):
-            at = stan.closing(formula, found.start()) if found[0] in "([" else found.end()
+            at = closing(formula, found.start()) if found[0] in "([" else found.end()
             is_between = stan.DENSITY.search(formula, cuts[-1], at) and stan.DENSITY.match(
                 formula[at:].lstrip()
             )
@@ -28,7 +29,7 @@ def with_sums_apart(text: str, every_term: bool = False) -> str:
 
 def without_totals(text: str) -> str:
     """What is added up in a variable for `target += total` is added to `target` at once."""
-    for name in re.findall(r"target\s*\+=\s*([A-Za-z]\w*)\s*;", stan.without_comments(text)):
+    for name in re.findall(r"target\s*\+=\s*([A-Za-z]\w*)\s*;", without_comments(text)):
         uses = [statement for statement in stan.statements(text) if name in statement.names]
         adding = rf"(real\s+{name}\s*=?|{name}\s*\+?=|target\s*\+=\s*{name})"
         leads = [re.match(adding, statement.text) for statement in uses]

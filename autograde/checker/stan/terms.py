@@ -18,6 +18,7 @@ from autograde.checker.stan.statements import Statement
 from autograde.checker.stan.sums import with_sums_apart, without_totals
 from autograde.checker.verdict import Verdict, failed
 from course.require import Array
+from course.stan.layout import closing
 from course.stan.source import StanError, declared
 
 LIKELIHOOD = "<likelihood>"
@@ -60,7 +61,7 @@ def _variates(statement: Statement) -> str:
     if "~" in statement.text:
         return statement.text.partition("~")[0]
     calls = [
-        statement.text[call.end() : stan.closing(statement.text, call.end() - 1)]
+        statement.text[call.end() : closing(statement.text, call.end() - 1)]
         for call in stan.DENSITY.finditer(statement.text)
     ]
     return " ".join(call.partition("|")[0] for call in calls) or statement.text

@@ -10,6 +10,7 @@ from autograde.checker.stan.statements import Statement
 from autograde.selfcheck.edits import arithmetic
 from autograde.selfcheck.edits.guidance import Guide
 from autograde.selfcheck.source import Edit, Source, callee
+from course.stan.layout import blank, without_comments
 
 # Stan's symbols, each with Python's that is as long and will parse in its place.
 AS_PYTHON = {
@@ -55,8 +56,8 @@ def _formulas(statement: Statement) -> Iterator[tuple[int, int]]:
 
 def source_of(text: str, chosen: Sequence[Statement]) -> Source:
     """The program, with a tree that holds the formulas of these statements."""
-    code = stan.without_comments(text)
-    python = list(stan.blank(code))
+    code = without_comments(text)
+    python = list(blank(code))
     for statement in chosen:
         for start, end in _formulas(statement):
             formula = statement.text[start:end]
