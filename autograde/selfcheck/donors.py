@@ -49,7 +49,7 @@ class Donors:
             for donor in (*steps, *worked)
             if (key := fingerprint(donor.value)) and key not in final
         }
-
+        self.prints = {donor: key for key, donor in self.by_value.items()}
         drawn = {d for d in steps if trials.steps[~d.key].up_to == "chance"}
         self.exact = {key for key, donor in self.by_value.items() if donor not in drawn}
 

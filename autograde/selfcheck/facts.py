@@ -2,10 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
-
-import numpy as np
 
 from autograde.assignment.names import names
 from autograde.checker import Sampler
@@ -22,8 +19,9 @@ from autograde.selfcheck.dependence import (
     nudged,
     residue,
 )
-from autograde.selfcheck.program import CRASHED, FAILURES, as_numbers, fingerprint, is_fit
-from autograde.selfcheck.source import Source, callee, quoted, symbol
+from autograde.selfcheck.pitfalls import at, pitfalls
+from autograde.selfcheck.program import CRASHED, FAILURES, fingerprint, is_fit
+from autograde.selfcheck.source import Source
 from autograde.selfcheck.start import Start
 from autograde.selfcheck.steps import last_right_step
 from autograde.selfcheck.trials import TRACE_SECONDS
@@ -32,21 +30,17 @@ from autograde.selfcheck.trials import TRACE_SECONDS
 def facts(start: Start, whole: Source) -> list[Verdict]:
     """`whole` is the cell, with the statements that the answer does not depend on."""
     if start.trace.result is CRASHED:
-        return list(_idle_arguments(start))
+        return [*_idle_arguments(start), *pitfalls(start, whole)]
     found = [
         *_idle_arguments(start),
         *_idle_results(start, whole),
-        *_lost_numbers(start),
-        *_early_totals(whole),
+        *_idle_data(start, whole),
+        *pitfalls(start, whole),
     ]
     found = found or [*_residue(start)] or [*_other_family(start, whole)]
     is_named = any(fact.mistake for fact in found)
     is_misshapen = malformed(start.trace.result, start.trials.expected[0])
     return found if is_named or is_misshapen else [*found, *last_right_step(start, whole)]
-
-
-def _at(node: ast.expr | ast.stmt, words: str, mistake: str | None = None) -> Verdict:
-    return replace(failed(words, mistake=mistake), line=node.lineno)
 
 
 def _results(start: Start, case: Case) -> tuple[Any, Any]:
@@ -80,13 +74,13 @@ def _idle_arguments(start: Start) -> Iterator[Verdict]:
             )
             if borrowed := from_the_notebook(program.source, program.namespace):
                 words += f", and reads {named(borrowed)} from the notebook"
-            yield _at(function, f"{words}.", "argument_unused")
+            yield at(function, f"{words}.", "argument_unused")
         elif borrowed := from_the_notebook(program.source, program.namespace) - expected:
             use = next(n for n in program.source.values if getattr(n, "id", "") in borrowed)
             words = (
                 f"Your function reads {named(borrowed)} from the notebook, whatever it is given."
             )
-            yield _at(use, f"{words} Work from its own arguments.", "notebook_variable")
+            yield at(use, f"{words} Work from its own arguments.", "notebook_variable")
 
 
 def _idle_results(start: Start, whole: Source) -> Iterator[Verdict]:
@@ -108,36 +102,32 @@ def _idle_results(start: Start, whole: Source) -> Iterator[Verdict]:
                 f"Your cell computes `{fit}`, but the answer is computed from {named(rivals)}, "
                 "from elsewhere in the notebook."
             )
-            yield _at(read[min(rivals)], words, "notebook_variable")
+            yield at(read[min(rivals)], words, "notebook_variable")
             break
     for function in whole.body:
         if isinstance(function, ast.FunctionDef) and function.name not in names(whole.text).reads:
             words = f"Your cell defines `{function.name}`, and never uses it."
-            yield _at(function, words, "function_unused")
+            yield at(function, words, "function_unused")
     is_typed = len({n.value for n in whole.values if isinstance(n, ast.Constant)}) > 3
     if yours and yours < theirs and not is_typed:  # typed numbers may stand for the rest
-        yield _at(
+        yield at(
             answer, f"Your answer takes no account of {named(theirs - yours)}.", "input_unused"
         )
 
 
-def _early_totals(whole: Source) -> Iterator[Verdict]:
-    for loop in (node for node in whole.nodes if isinstance(node, ast.For | ast.While)):
-        totals = {
-            whole.of(s.target)
-            for s in loop.body
-            if isinstance(s, ast.AugAssign) and symbol(s) == "+"
-        }
-        for node in ast.walk(loop):
-            if (
-                isinstance(node, ast.BinOp)
-                and symbol(node) == "/"
-                and whole.of(node.right) in totals
-            ):
+def _idle_data(start: Start, whole: Source) -> Iterator[Verdict]:
+    """A dict of data that the cell makes, while a fit is given its like from the notebook."""
+    dicts = {n: v.keys() for n, v in start.program.namespace.items() if isinstance(v, dict)}
+    calls = (node for node in whole.values if isinstance(node, ast.Call))
+    passed = {whole.of(n): n for call in calls for n in call.args if whole.of(n) in dicts}
+    for own in sorted(whole.feeds.keys() & dicts.keys() - passed.keys()):
+        for name in sorted(passed.keys() - whole.feeds.keys()):
+            if dicts[name] == dicts[own]:
                 words = (
-                    f"you divide by `{whole.of(node.right)}` while the loop is still adding it up"
+                    f"Your cell makes `{own}`, but line {passed[name].lineno} passes on `{name}`, "
+                    "from elsewhere in the notebook."
                 )
-                yield _at(node, f"In line {node.lineno}, {words}.", "total_unfinished")
+                yield at(passed[name], words, "notebook_variable")
 
 
 def _residue(start: Start) -> Iterator[Verdict]:
@@ -163,23 +153,3 @@ def _other_family(start: Start, whole: Source) -> Iterator[Verdict]:
     if isinstance(start.trials.exercise, Sampler) and used - wanted and wanted - used:
         words = f"The task does not ask for the {listed(sorted(used - wanted))} distribution."
         yield failed(words, mistake="wrong_distribution")
-
-
-def _lost_numbers(start: Start) -> Iterator[Verdict]:
-    """Where a result that is not finite first went wrong."""
-    result, source = as_numbers(start.trace.result), start.program.source
-    if result is None or np.isfinite(result).all():
-        return
-    for node, value in start.trace.held.items():
-        numbers, code = as_numbers(value), quoted(source.of(node))
-        if numbers is None or not isinstance(node, ast.Call | ast.BinOp) or not numbers.size:
-            continue
-        if callee(node) in ("exp", "prod") and not numbers.any():
-            words = "is so small that the computer holds it as 0. Stay on the log scale for longer."
-            yield _at(node, f"In line {node.lineno}, {code} {words}", "underflow")
-            return
-        if np.isnan(numbers).any() or (numbers == np.inf).any() or np.isinf(numbers).all():
-            kind = "NaN" if np.isnan(numbers).any() else "infinite"
-            words = f"It first happens in line {node.lineno}, where {code} is {kind}."
-            yield _at(node, words, "overflow" if callee(node) == "exp" else None)
-            return

@@ -10,6 +10,10 @@ from autograde.selfcheck.trials import CERTAIN
 # edits give a result that is near, and many odd pairs amount to the right formula.
 DEAREST = {(1, True): float("inf"), (1, False): 6, (2, True): 7, (2, False): 4}
 COMPENSATE = {"sign", "wrong_order", "complement", "inverted", "fixed_number"}  # for another edit
+# Edits that can make up for a wrong term by changing a sound one.
+ALGEBRA = {"complement", "inverted", "off_by_one", "sign", "wrong_operator", "not_normalised"} | {
+    f"{operation}_missing" for operation in ("sum", "mean", "square", "root")
+}
 
 
 @dataclass(frozen=True)

@@ -15,13 +15,14 @@ from autograde.checker.compare import numbers
 from autograde.selfcheck.donors import Donors
 from autograde.selfcheck.leads import leads
 from autograde.selfcheck.program import CRASHED, Program
-from autograde.selfcheck.repair import Repair
+from autograde.selfcheck.repair import ALGEBRA, Repair
 from autograde.selfcheck.source import Edit, edited
 from autograde.selfcheck.start import Start
 from autograde.selfcheck.trials import CERTAIN, Trials
 
 PAIRED = 40  # this many of the likeliest edits are also tried two at a time
 MOST_FOLLOWED = 4
+RIVAL_SECONDS = 0.06
 
 
 @dataclass(order=True)
@@ -55,7 +56,8 @@ class Search:
             return found
         located = self._locate(self.root, deadline - 0.25 * left)
         if found:
-            return located if located and located.edits[0][0].mistake else found
+            is_doubtful = any(edit.is_graft for edit, _ in found.edits)
+            return located if located and (any(located.kinds) or is_doubtful) else found
         for start in self.followed[:2]:
             located = located or self._locate(start, deadline - 0.1 * left)
         return self._work(deadline) or located
@@ -89,24 +91,46 @@ class Search:
         best, enough = None, float("inf")
         while self.queue and self.queue[0].cost < enough and time.process_time() < until:
             task = heapq.heappop(self.queue)
-            is_single = task.start is self.root and len(task.edits) == 1 and not task.follow
             if task.follow and not best:
                 self._follow(task)
-            elif (is_single or not best) and (found := self._tried(task.start, task.edits)):
+            elif (self._is_single(task) or not best) and (
+                found := self._tried(task.start, task.edits)
+            ):
                 if found.evidence >= CERTAIN and len(found.edits) == 1:
-                    return found
+                    return self._plainest(found, max(task.cost, 4) + 4)
                 enough = min(enough, max(task.cost + 3, 4 * len(found.edits)))
                 best = max(best or found, found, key=lambda one: one.merit)
         return best
 
+    def _is_single(self, task: Task) -> bool:
+        return task.start is self.root and len(task.edits) == 1 and not task.follow
+
+    def _plainest(self, found: Repair, dearest: float) -> Repair:
+        """Of the edits that pass, the one that leaves the fewest strange values on the way."""
+        if not (self.trials.worked and found.kinds <= ALGEBRA):
+            return found
+        until, fewest = time.process_time() + RIVAL_SECONDS, self._after(found.edits[0][0])
+        while self.queue and self.queue[0].cost < dearest and time.process_time() < until:
+            if not fewest.strangeness:
+                break
+            task = heapq.heappop(self.queue)
+            is_slip = self._is_single(task) and not task.edits[0].is_graft
+            rival = is_slip and self._tried(self.root, task.edits)
+            if rival and rival.evidence >= CERTAIN:
+                after = self._after(task.edits[0])
+                if after.strangeness < fewest.strangeness:
+                    found, fewest = rival, after
+        return found
+
+    def _after(self, edit: Edit) -> Start:
+        old = self.root.program
+        program = Program(edited(old.source.text, [edit]), old.name, old.namespace, old.cells_own)
+        return Start(self.root.donors, program, edit)
+
     def _follow(self, task: Task) -> None:
         is_new = all(start.first != task.edits[0] for start in self.followed)
         if is_new and (len(self.followed) < MOST_FOLLOWED or task.cost < 5):
-            old = self.root.program
-            program = Program(
-                edited(old.source.text, task.edits), old.name, old.namespace, old.cells_own
-            )
-            self.followed.append(Start(self.root.donors, program, task.edits[0]))
+            self.followed.append(self._after(task.edits[0]))
             self._offer(self.followed[-1], task.cost - 2)
 
     def _tried(self, start: Start, edits: list[Edit]) -> Repair | None:

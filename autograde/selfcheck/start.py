@@ -9,7 +9,7 @@ from autograde.selfcheck.donors import Donor, Donors
 from autograde.selfcheck.edits import arithmetic, calls, habits, structure, values
 from autograde.selfcheck.edits.grafts import Grafts
 from autograde.selfcheck.edits.guidance import Guide, repeated
-from autograde.selfcheck.program import CRASHED, Program
+from autograde.selfcheck.program import CRASHED, Program, fingerprint
 from autograde.selfcheck.source import Edit
 from autograde.selfcheck.trials import TRACE_SECONDS
 
@@ -23,6 +23,18 @@ class Start:
         self.trials, self.donors, self.program, self.first = donors.trials, donors, program, first
         self.trace = program.trace(donors.case, TRACE_SECONDS, self.trials.right(self.trials.probe))
         self.grafts = Grafts(donors, program, self.trace)
+
+    @property
+    def strangeness(self) -> float:
+        """How many of the values on the way are in no worked answer. Negative ones count more."""
+        known = {*self.donors.trace.prints.values(), *self.donors.by_value}
+        computed = {
+            key
+            for node, key in self.trace.prints.items()
+            if not isinstance(node, ast.Name | ast.Constant)
+        }
+        strange = computed - known - {fingerprint(self.trace.result)}
+        return sum(1 + key[2].startswith("-") / 2 for key in strange)
 
     def seconds(self, edits: list[Edit]) -> float:
         """About how long a trial of these takes."""
@@ -45,7 +57,7 @@ class Start:
             structure.statements(source),
             habits.edits(source, held, guide.numbers),
         )
-        found = [*map(guide.priced, simple), *grafts.for_numbers(known)]
+        found = [*map(guide.priced, simple), *grafts.for_numbers(known), *grafts.counts()]
         found += repeated(source, found)
         if not (self.first and self.first.mistake in DESTROYS):
             found += grafts.missing_terms()

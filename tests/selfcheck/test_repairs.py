@@ -26,6 +26,12 @@ SIGNATURES = {
     "new_school_draws": "mu_draws, tau_draws, rng",
     "wear_log_likelihood": "hours, shape, scale",
     "make_grid": "low, high, delta",
+    "conjugate_update": "a, b, x, n",
+    "share_and_error": "draws, threshold",
+    "dose_log_likelihood": "alpha, beta, x, n, y",
+    "two_rate_elpd": "years, counts, change, a, b",
+    "predictive_on_grid": "theta, density, n",
+    "own_widths_log_likelihood": "y, alpha, mu, sigma",
 }
 NORMALISED = "return p / p.sum() / (theta[1] - theta[0])"
 
@@ -115,6 +121,87 @@ def test_a_slip_is_named_at_its_line(name, body, mistake, line):
         f"line {line}" in verdict.message
         and verdict.details[f"Line {line}"] == body[line - 2].strip()
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "words"),
+    [
+        ("conjugate_update", ["misses = x - n", "return a + x, b + misses"], "`x - n` has its two"),
+        (
+            "share_and_error",
+            [
+                "hits = np.sum(draws >= threshold)",
+                "p = hits / len(draws)",
+                "return p, np.sqrt(p * (1 - p) / hits)",
+            ],
+            "`hits` is not the variable",
+        ),
+        (
+            "grid_posterior",
+            [
+                "p = stats.beta.pdf(theta, a + x, b + n - x) * stats.binom.pmf(x, n, theta)",
+                NORMALISED,
+            ],
+            "does not belong there",
+        ),
+        (
+            "mean_after_warmup",
+            ["total = sum(c[warmup:].sum() for c in chains)", "return total / chains.size"],
+            "`chains.size` counts other values",
+        ),
+    ],
+)
+def test_a_sound_term_is_not_blamed_because_changing_it_would_also_do(name, body, words):
+    assert words in function(name, *body).message
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "words"),
+    [
+        (
+            "dose_log_likelihood",
+            [
+                "p = special.expit(alpha + beta * x)",
+                "return np.sum(y * np.log(p) + n * np.log(1 - p))",
+            ],
+            "`y` has been left out",
+        ),
+        (
+            "predictive_on_grid",
+            [
+                "p = [theta**k * (1 - theta) ** (n - k) for k in range(n + 1)]",
+                "return np.trapezoid(p * density, theta)",
+            ],
+            "one particular order",
+        ),
+        (
+            "two_rate_elpd",
+            ["return course.checking.poisson_loo(counts[change:], a, b).sum()"],
+            "`change` is used as a position",
+        ),
+        (
+            "own_widths_log_likelihood",
+            [
+                "p = (alpha * stats.norm.pdf(y[:, None], mu, sigma)).sum(1)",
+                "return np.log(p + 1e-300).sum()",
+            ],
+            "the tiny `1e-300`",
+        ),
+    ],
+)
+def test_a_trap_of_the_subject_is_told_in_its_own_words(name, body, words):
+    assert words in function(name, *body).message
+
+
+def test_a_fit_that_is_given_the_notebooks_data_in_place_of_the_cells():
+    cell = """
+        later = {"n": 2, "y": [1, 0], "t": [0.0, 1.0]}
+        later_years_slope = (later["n"], *fitted(data))
+    """
+    data = {"n": 3, "y": [4, 1, 0], "t": [-1.0, 0.0, 1.0]}
+    verdict = check("later_years_slope", cell, data=data, fitted=lambda d: (np.mean(d["y"]), 0.5))
+    assert (verdict.mistake, verdict.line) == ("notebook_variable", 2)
+    assert "makes `later`, but line 2 passes on `data`" in verdict.message
 
 
 def test_the_fix_is_only_in_the_hint_and_only_in_lessons():

@@ -4,6 +4,7 @@ import itertools
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from autograde.checker.verdict import Verdict, fact, failed
 from course.require import Array
 
 WRONG_VALUE = failed("The result has the right form but not the right value.")
+TRANSPOSED = failed("Its rows and columns are the wrong way round.")
 PROBABILITY = "probab|chance|share|p_value|risk|membership|_given_"  # in an exercise's id
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
 
@@ -36,7 +38,11 @@ def malformed(got: Any, expected: Any) -> Verdict | None:
     """What is wrong with a result before its values are looked at, if anything."""
     got = arranged(got, expected)
     if form(got) != form(expected):
-        return misshapen(got, form(expected))
+        verdict = misshapen(got, form(expected))
+        are_arrays = isinstance(got, np.ndarray) and isinstance(expected, np.ndarray)
+        if are_arrays and got.T.shape == expected.shape:
+            return replace(verdict.then(TRANSPOSED), mistake="transposed")
+        return verdict
     for a, b in zip(arrays(got), arrays(expected), strict=True):
         if (~np.isfinite(a.ravel()) & np.isfinite(b.ravel())).any():
             return failed(

@@ -38,6 +38,7 @@ CONFUSED = [
     ("wrong_distribution", "{} draws from the wrong distribution", "normal uniform"),
     ("wrong_distribution", "{} draws from the wrong distribution", "standard_normal random"),
     ("wrong_function", "{} is not the kind of interval that is needed", "interval hdi"),
+    ("wrong_function", "{} is not the summary that is needed", "mean median mode"),
     ("wrong_function", "{} is not the summary that is needed", "sum mean median max cumsum"),
 ]
 OPTIONS = {  # for each keyword: the functions that take it, its values, and the words

@@ -11,8 +11,8 @@ import numpy as np
 
 from autograde.selfcheck.dependence import behind, from_the_notebook
 from autograde.selfcheck.donors import Donor, Donors
-from autograde.selfcheck.program import Fingerprint, Program, Trace
-from autograde.selfcheck.source import Edit, symbol
+from autograde.selfcheck.program import Program, Trace
+from autograde.selfcheck.source import Edit, callee, symbol
 
 INVERSE = {"+": "-", "-": "+", "*": "/", "/": "*"}
 ON_THE_OTHER_SCALE = {"+": ("*", "np.exp({})"), "*": ("+", "np.log({})")}
@@ -67,9 +67,18 @@ class Grafts:
             else:
                 continue
             for other, donor in self.donors.by_value.items():
-                if other != key and (other[0] == 1) == (key[0] == 1):
+                if (other[0] == 1) == (key[0] == 1) and self._may_stand_for(own, donor):
                     said = f"{words}. That place needs {self.donors.what(donor, 'another value')}"
                     yield self.source.swap(own, donor.code, mistake, cost, said)
+
+    def counts(self) -> Iterator[Edit]:
+        """In place of the size of one array, that of another."""
+        arrays = {key[0]: donor for key, donor in self.donors.by_value.items() if key[0] > 1}
+        for own in self.trace.prints:
+            if callee(own) == "len" or getattr(own, "attr", "") == "size":
+                words = "{} counts other values than those that should be counted there"
+                for donor in arrays.values():
+                    yield self.source.swap(own, f"np.size({donor.code})", "wrong_count", 7, words)
 
     def missing_terms(self) -> Iterator[Edit]:
         """Each operand of the worked answer that the student's code never combines with another."""
@@ -129,11 +138,18 @@ class Grafts:
                 continue  # what it was set to is tried
             size = np.log2(len(behind(self.source, own)))
             for other, donor in self.donors.by_value.items():
-                if other != key and self._may_stand_for(own, key, other):
+                if self._may_stand_for(own, donor):
                     cost = 5 + size + 3 * (other[0] != key[0]) + 2 * (other in self.reached)
                     yield self.source.swap(own, donor.code, "wrong_part", cost, ""), own, donor
 
-    def _may_stand_for(self, own: ast.expr, key: Fingerprint, other: Fingerprint) -> bool:
-        """To put an array for a given number, or the reverse, only hides the code around it."""
+    def _may_stand_for(self, own: ast.expr, donor: Donor) -> bool:
+        """An array for a given number, or a test for a quantity, only hides the code around it."""
+        key, other = self.trace.prints[own], self.donors.prints[donor]
         is_given = isinstance(own, ast.Constant) or getattr(own, "id", "") in self.source.arguments
-        return not (is_given and (key[0] == 1) != (other[0] == 1))
+        if key == other or (is_given and (key[0] == 1) != (other[0] == 1)):
+            return False
+        return _is_test(self.trace.held[own]) or not _is_test(donor.value)
+
+
+def _is_test(value: object) -> bool:
+    return getattr(value, "dtype", None) == np.bool_

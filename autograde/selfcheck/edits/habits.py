@@ -47,6 +47,14 @@ def edits(source: Source, held: dict[ast.expr, Any], known: Collection[float]) -
                     "that meets it, and not their average or total"
                 )
                 yield source.swap(node, source.of(condition), "values_for_share", 4, words)
+            case ast.BinOp(ast.BinOp(_, ast.Pow(), k), ast.Mult(), ast.BinOp(_, ast.Pow(), rest)):
+                ways = f"{source.atom(k)} + {source.atom(rest)}, {source.of(k)}"
+                new = f"_imported('special').comb({ways}) * {source.of(node)}"
+                words = (
+                    "{} is the chance of the outcomes in one particular order. It leaves out the "
+                    "number of orders in which they can come"
+                )
+                yield source.swap(node, new, "orders_not_counted", 3, words)
             case ast.BinOp(left, ast.Add(), right):
                 new = f"np.sqrt({source.atom(left)}**2 + {source.atom(right)}**2)"
                 words = "{} adds standard deviations. It is variances that add"

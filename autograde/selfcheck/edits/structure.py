@@ -78,9 +78,10 @@ def variables(
             ):
                 words = f"{{}} does not go with `{name}`: the two should add up to 1"
                 yield source.swap(node, f"1 - {name}", "stale_complement", 5, words)
-        if node in held and not symbol(source.parents[node]):
+        within, is_name = symbol(source.parents[node]), isinstance(node, ast.Name)
+        if node in held and (not within or (is_name and within == "*")):
             yield from _left_out(source, node, [n for n in own if n not in read], read & {*own})
-        if node in held and (isinstance(node, ast.Name) or not symbol(source.parents[node])):
+        if node in held and (is_name or within not in ("*", "/")):
             yield from _counted_once(source, node, held[node], {n: values.get(n) for n in read})
     yield from _unknown(source, pool, namespace)
     for a, b in itertools.combinations([name for name in pool if name in read][:8], 2):
@@ -95,8 +96,9 @@ def _kind(value: Any) -> int:
 
 
 def _left_out(source: Source, node: ast.expr, idle: list[str], used: set[str]) -> Iterator[Edit]:
-    for name in (*idle, *(sorted(used) if isinstance(node, ast.BinOp) else ())):
-        for sign in "+-*/":
+    is_factor = symbol(source.parents[node]) == "*"
+    for name in (*idle, *(sorted(used) if isinstance(node, ast.BinOp) or is_factor else ())):
+        for sign in "-" if is_factor else "+-*/":
             kind = "term" if sign in "+-" else "factor"
             words = f"{{}} lacks a {kind}: `{name}` has been left out of it"
             new = f"{source.atom(node)} {sign} {name}"

@@ -9,7 +9,7 @@ import numpy as np
 
 from autograde.selfcheck.edits.calls import LOG_SCALE
 from autograde.selfcheck.program import as_numbers
-from autograde.selfcheck.source import REDUCTIONS, Edit, Source, callee, symbol
+from autograde.selfcheck.source import REDUCTIONS, Edit, Source, callee, quoted, symbol
 
 INVERTED = "{} is one over what belongs there, as when a rate is given for a scale"
 # What may have been left undone to a value: its name, cost, the code and the words.
@@ -106,6 +106,9 @@ def _undone(source: Source, node: ast.expr, held: dict[ast.expr, Any]) -> Iterat
     for_arrays = UNDONE_TO_ARRAYS if numbers.ndim else ()
     for mistake, cost, code, words in (*UNDONE, *for_arrays, *BY_DIMENSIONS.get(numbers.ndim, ())):
         if not is_unlikely.get(mistake):
+            if mistake == "off_by_one" and isinstance(parent, ast.BinOp) and symbol(parent) == "*":
+                factor = quoted(source.of(parent.left if node is parent.right else parent.right))
+                words += f", or else a separate term in {factor} is missing or does not belong"
             cost += rarer - (3 if is_position and mistake == "off_by_one" else 0)
             yield source.swap(node, code.format(source.atom(node)), mistake, cost, words)
 
