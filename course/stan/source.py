@@ -1,6 +1,7 @@
 """Stan source text: finding it, checking it, and loading it into the stanli interpreter."""
 
 import functools
+import os
 import re
 import warnings
 from collections.abc import Collection, Mapping
@@ -74,6 +75,9 @@ def interpret(text: str, data: Mapping[str, Any]) -> Any:
     """A `stanli.Model` of the program on this data, ready in milliseconds."""
     import stanli
 
+    # stanli 0.24 turns a loop into one call even where that changes the model: it runs
+    # `for (i in 1:N) y ~ normal(mu[i], 1)` as if it said y[i]. This is its switch for that pass.
+    os.environ["STANLI_NO_REROLL"] = "1"
     try:
         with warnings.catch_warnings(action="always", record=True) as notes:
             model = stanli.Model(mir=parse(text), data=dict(data))

@@ -28,6 +28,27 @@ def test_stanli_and_cmdstan_agree(name):
     assert_same_log_density(stan.program(name), data)
 
 
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "y ~ normal(b * x[i], 1);",
+        "y[i] ~ normal(b * x, 1);",
+        "target += student_t_lpdf(y | 4, b, exp(b * x[i]));",
+        "{ vector[N] mu = b * x; y[i] ~ normal(mu, 1); }",
+    ],
+)
+def test_a_loop_that_lacks_an_index_is_the_sum_of_its_passes(statement):
+    x, y = np.random.default_rng(1).normal(size=(2, 8))
+
+    def rise(model):
+        text = "data { int N; vector[N] x, y; } parameters { real b; } model { MODEL }"
+        engine = Interpreted(text.replace("MODEL", model), {"N": 8, "x": x, "y": y})
+        return engine.log_density({"b": 0.7}) - engine.log_density({"b": -0.2})
+
+    passes = [rise(statement.replace("[i]", f"[{i}]")) for i in range(1, 9)]
+    assert rise(f"for (i in 1:N) {statement}") == approx(sum(passes))
+
+
 @pytest.mark.parametrize("components", [1, 2, 3, 5])
 def test_the_fast_mixture_is_the_plain_one(components):
     data = {"n": 5, "K": components, "y": Y}

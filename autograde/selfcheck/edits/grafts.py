@@ -68,8 +68,13 @@ class Grafts:
                 continue
             for other, donor in self.donors.by_value.items():
                 if (other[0] == 1) == (key[0] == 1) and self._may_stand_for(own, donor):
-                    said = f"{words}. That place needs {self.donors.what(donor, 'another value')}"
-                    yield self.source.swap(own, donor.code, mistake, cost, said)
+                    # In a value, the variable may be one of the student's own, and sound.
+                    is_surely_wrong = is_function or isinstance(own, ast.Constant)
+                    if needed := self.donors.what(
+                        donor, "another value" if is_surely_wrong else ""
+                    ):
+                        said = f"{words}. That place needs {needed}"
+                        yield self.source.swap(own, donor.code, mistake, cost, said)
 
     def counts(self) -> Iterator[Edit]:
         """In place of the size of one array, that of another."""
