@@ -50,6 +50,27 @@ def grid_posterior(
     )
 
 
+def shape_marginal(
+    data: ArrayLike,
+    alpha: ArrayLike,
+    alpha_prior: tuple[float, float] = (2, 0.1),
+    beta_prior: tuple[float, float] = (2, 0.1),
+) -> Array:
+    """The marginal posterior density on the even grid `alpha`, with beta integrated out exactly.
+
+    Under a Gamma(a, b) prior on beta, ∫ β^(k − 1) e^(−cβ) dβ = Γ(k) / c^k with k = a + nα and
+    c = b + Σ x. So p(α | x) ∝ p(α) (Π x)^(α − 1) Γ(k) / (Γ(α)^n c^k).
+    """
+    x = require.positive("data", data)
+    alpha = require.even_grid("alpha", require.non_negative("alpha", alpha))
+    a, b = require.positive("beta_prior", beta_prior)
+    k, c = a + x.size * alpha, b + x.sum()
+    without_beta = (alpha - 1) * np.log(x).sum() - x.size * gammaln(alpha)
+    with np.errstate(invalid="ignore"):
+        logs = log_density(alpha, *alpha_prior) + without_beta + gammaln(k) - k * np.log(c)
+    return grid.normalize_log(np.where(alpha > 0, logs, -np.inf), alpha[1] - alpha[0])
+
+
 def predictive_draws(
     alpha_draws: ArrayLike, beta_draws: ArrayLike, rng: np.random.Generator
 ) -> Array:

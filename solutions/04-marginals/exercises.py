@@ -349,6 +349,12 @@ EXERCISES = [
                 "This is the likelihood itself. Return its log, without ever forming the product.",
             ),
             Mistake(
+                "gamma_function_left_out",
+                lambda x, a, b: gamma.log_likelihood(x, a, b) + len(x) * math.lgamma(a),
+                "Each density is divided by Γ(α), and you left that out. It changes with the "
+                "shape, so it is no constant here. Its log is `scipy.special.gammaln(shape)`.",
+            ),
+            Mistake(
                 "not_summed",
                 gamma.log_density,
                 "These are the log densities of the single values. Combine them into one number.",
@@ -387,6 +393,12 @@ EXERCISES = [
                     RATE_AS_LOC,
                 )
                 for loc in (0.1, 10)
+            ),
+            Mistake(
+                "constants_dropped",
+                lambda: np.add(*log_priors()) - 4 * np.log(0.1),
+                "Every entry is too high by the same amount: you left out the factor in front of "
+                "each gamma density. A posterior would not mind, but this task asks for it.",
             ),
             Mistake(
                 "logs_multiplied",
