@@ -64,6 +64,11 @@ def handedness() -> tuple[float, float]:
     return binomial.update(1, 10, 7, 50)
 
 
+def shift_parts(hours: float = 8, mean: float = 3, sd: float = 0.5) -> tuple[float, float]:
+    """E[hours × rate] and Var(hours × rate), as a Poisson count's variance is its mean."""
+    return hours * mean, (hours * sd) ** 2
+
+
 def demands(rng: np.random.Generator) -> Iterator[Case]:
     """No level is met exactly, so that rounding cannot decide the answer."""
     for level in (0.8, 0.7):  # an interpolated quantile falls below the answer, then above it
@@ -158,6 +163,17 @@ def dozen_left_handers__other() -> Any:
 
 def dozen_left_handers__typed() -> Any:
     return 0.07
+
+
+def shift_variance_parts__other() -> Any:
+    """A gamma posterior with that mean and sd makes the count negative binomial."""
+    calls = stats.nbinom(36, 12 / (12 + 8))
+    return [calls.mean(), calls.var() - calls.mean()]
+
+
+def shift_variance_parts__simulated() -> Any:
+    means = 8 * np.random.default_rng(1).gamma(36, 1 / 12, 100_000)
+    return means.mean(), means.var()
 
 
 def desks_needed__other(counts: Any, level: float) -> Any:
@@ -327,6 +343,56 @@ EXERCISES = [
                 lambda: stats.binom.sf(12, 50, stats.beta.mean(*handedness())),
                 "This is about the chance of *more than* 12, with the posterior mean taken for the "
                 "truth. Include 12 itself, and let every plausible value of θ have its say.",
+            ),
+        ],
+    ),
+    Value(
+        "shift_variance_parts",
+        reference=shift_parts,
+        compare=close(rtol=0.03),  # room for an answer from draws
+        other_answers=[shift_variance_parts__other, shift_variance_parts__simulated],
+        steps=[Step("the posterior sd of the shift's mean count", lambda: 8 * 0.5)],
+        hints=[
+            "Write one row of the table: for a given rate, what are the mean and the variance of "
+            "the count? Chance is the posterior mean of that variance.",
+            "Ignorance is the posterior variance of 8 × rate. What is the sd of 8 × rate?",
+        ],
+        explanation="The predictive variance is 24 + 16 = 40, of which a plug-in would keep 24. "
+        "Chance grows with the length of the shift and ignorance with its square, because one "
+        "error in the rate applies to every hour.",
+        mistakes=[
+            Mistake(
+                "hours_independent",
+                lambda: (8 * 3, 8 * 0.5**2),
+                "Your ignorance is 8 times the rate's variance, as if each hour had a rate of its "
+                "own. They share one, and multiplying it by 8 multiplies its *sd* by 8.",
+            ),
+            Mistake(
+                "sd_for_variance",
+                lambda: (8 * 3, 8 * 0.5),
+                "Your ignorance is the sd of the mean count. It is variances that add.",
+            ),
+            Mistake(
+                "sd_not_squared",
+                lambda: (8 * 3, 8**2 * 0.5),
+                "You used 0.5 as the variance of the rate. It is the sd.",
+            ),
+            Mistake(
+                "variance_of_the_rate",
+                lambda: (8 * 3, 0.5**2),
+                "Your ignorance is the variance of the rate. It should be the variance of the "
+                "mean *count* in a shift.",
+            ),
+            Mistake(
+                "one_hour",
+                lambda: shift_parts(hours=1),
+                "These are the parts for one hour. The shift has 8.",
+            ),
+            Mistake(
+                "parts_swapped",
+                lambda: shift_parts()[::-1],
+                "The parts are in the wrong order. Chance is what would remain if you knew the "
+                "rate.",
             ),
         ],
     ),

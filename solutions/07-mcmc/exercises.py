@@ -66,6 +66,23 @@ def steps_for(error: float, sd: float = 0.04, steps: int = 8000, ess: int = 400)
     return (sd / error) ** 2 * steps / ess
 
 
+def slope(theta: Any) -> Any:
+    """The gradient of the handedness log density."""
+    return 7 / theta - 52 / (1 - theta)
+
+
+def leap(gradient: Callable[[Any], Any] = slope) -> tuple[float, float]:
+    path, momentum = mcmc.leapfrog(gradient, np.array(0.2), np.array(-0.5), 0.04, 1)
+    return float(path[-1]), float(momentum)
+
+
+def leap_with(before: float, after: float) -> tuple[float, float]:
+    """A step whose pushes, before and after the glide, are these shares of a whole one."""
+    momentum = -0.5 + before * 0.04 * slope(0.2)
+    position = 0.2 + 0.04 * momentum
+    return position, momentum + after * 0.04 * slope(position)
+
+
 MU = np.linspace(-100, 150, 1001)
 
 
@@ -301,6 +318,16 @@ def basic_rhat__numpy_defaults(chains: Any) -> Any:
 
 def metropolis_steps_needed__other() -> Any:
     return 4 * 8000
+
+
+def puck_after_one_leap__other() -> Any:
+    """With the position from constant acceleration, and the momentum from the average push."""
+    position = 0.2 - 0.5 * 0.04 + slope(0.2) * 0.04**2 / 2
+    return [position, -0.5 + 0.04 * (slope(0.2) + slope(position)) / 2]
+
+
+def puck_after_one_leap__typed() -> Any:
+    return 0.156, -1.43
 
 
 def darwin_interval__other() -> Any:
@@ -568,6 +595,59 @@ EXERCISES = [
                 "too_bold",
                 {"scale": 2},
                 "Most proposals land far outside the posterior, so the chain mostly stands still.",
+            ),
+        ],
+    ),
+    Value(
+        "puck_after_one_leap",
+        reference=leap,
+        other_answers=[puck_after_one_leap__other, puck_after_one_leap__typed],
+        steps=[
+            Step("the gradient at the start", lambda: slope(0.2)),
+            Step("the momentum after the first half push", lambda: leap_with(0.5, 0)[1]),
+            Step("the position after the glide", lambda: leap()[0]),
+            Step("the gradient at the new position", lambda: slope(leap()[0])),
+        ],
+        hints=[
+            "The derivative of log θ is 1 / θ, and that of log(1 − θ) is −1 / (1 − θ). The peak "
+            "is to the left of 0.2, so the gradient there must be negative.",
+            "Fill in the lesson's table row by row. Each half push adds 0.02 times the gradient, "
+            "and the second needs the gradient at the place where the glide ended.",
+        ],
+        explanation="The puck slides towards the peak at 0.12 and gathers speed, which will carry "
+        "it up the other side. The second push is weaker than the first, because the bowl is "
+        "flatter there.",
+        mistakes=[
+            Mistake(
+                "gradient_not_updated",
+                lambda: leap(lambda theta: slope(0.2)),
+                "Both of your pushes use the gradient at the start. The second takes it at the "
+                "new position.",
+            ),
+            Mistake(
+                "second_push_left_out",
+                lambda: leap_with(0.5, 0),
+                "You stopped after the glide. A step ends with another half push.",
+            ),
+            Mistake(
+                "whole_pushes",
+                lambda: leap_with(1, 1),
+                "Each of your pushes is a whole step long. They are *half* pushes.",
+            ),
+            Mistake(
+                "old_momentum_in_glide",
+                lambda: (0.18, -0.5 + 0.02 * (slope(0.2) + slope(0.18))),
+                "You glided with the starting momentum. Use the one after the first half push.",
+            ),
+            Mistake(
+                "pushed_away_from_peak",
+                lambda: leap(lambda theta: -slope(theta)),
+                "Your pushes point away from the peak. *Add* the gradient of the log density.",
+            ),
+            Mistake(
+                "inner_derivative_left_out",
+                lambda: leap(lambda theta: 7 / theta + 52 / (1 - theta)),
+                "Check the sign of your gradient's second term: log(1 − θ) falls as θ rises.",
             ),
         ],
     ),
