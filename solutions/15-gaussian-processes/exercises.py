@@ -183,7 +183,9 @@ def faults_left() -> Iterator[Mistake]:
         for names in itertools.combinations(FAULTS, number):
             edits = {old: new for name in names for old, new in FAULTS[name][0].items()}
             advice = " ".join(FAULTS[name][1] for name in names)
-            yield Mistake("_and_".join(names), edits, f"{words} left. {advice}")
+            yield Mistake(
+                "_and_".join(names), edits, f"{words} left. {advice}", credit=1 - number / 3
+            )
 
 
 EXERCISES = [
@@ -587,7 +589,7 @@ EXERCISES = [
     StanProgram(
         "count_curve_program",
         cases=counts,
-        weights={"mu": 0, "amplitude": 0, "length_scale": 0},
+        weights=dict.fromkeys(["mu", "amplitude", "length_scale"], 0.1),
         other_answers=[count_curve_program__other],
         hints=[
             "Follow the recipe for drawing a curve: fill the matrix, take standard normals, and "
