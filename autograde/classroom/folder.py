@@ -42,6 +42,9 @@ class BayesCourse(Configurable):
         config=True
     )
     memory_mb = Integer(2048, min=1, help="Memory for one submission.").tag(config=True)
+    project_timeout = Integer(
+        300, min=1, help="Seconds for one cell, where all code is marked by hand."
+    ).tag(config=True)
     order = List(Unicode(), help="Assignments, as students are to see them.").tag(config=True)
 
 

@@ -8,7 +8,7 @@ from autograde.assignment.snapshot import Release
 from autograde.classroom.folder import ClassFolder
 from autograde.errors import Refusal
 from autograde.grading.execution.sandbox.policy import Policy
-from autograde.grading.job import Assignment, Check, Limits
+from autograde.grading.job import Assignment, Check, Limits, is_project
 
 NO_LIMIT = 86_400
 
@@ -22,6 +22,9 @@ def for_grading(folder: ClassFolder, release: Release, confined: bool) -> Assign
         if (language := metadata.get("kernelspec", {}).get("language", "python")) != "python":
             raise Refusal(f"{notebook}.ipynb is in {language}. Only Python is graded here.")
     timeout = Execute(config=folder.config).timeout
+    seconds = timeout if timeout and timeout > 0 else NO_LIMIT
+    if is_project(release.cells):
+        seconds = max(seconds, folder.settings.project_timeout)  # the students choose the models
     return Assignment(
         release.notebooks,
         {
@@ -36,7 +39,5 @@ def for_grading(folder: ClassFolder, release: Release, confined: bool) -> Assign
         release.files,
         release.hidden_files,
         frozenset(folder.config.Autograde.get("exclude_overwriting", {}).get(release.name, [])),
-        Limits(
-            timeout if timeout and timeout > 0 else NO_LIMIT, folder.settings.memory_mb, confined
-        ),
+        Limits(seconds, folder.settings.memory_mb, confined),
     )

@@ -34,6 +34,7 @@ c.DailyPenalty.percent_per_day = 0
 c.DailyPenalty.grace_minutes = 15
 
 c.Execute.timeout = 30  # seconds for one cell
+c.BayesCourse.project_timeout = 300  # the same, where all code is marked by hand
 c.BayesCourse.memory_mb = 2048  # for one submission
 '''
 

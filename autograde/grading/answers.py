@@ -9,7 +9,7 @@ from autograde.assignment.mentions import asked_for, inputs, links, named_in
 from autograde.assignment.names import answers_to, names
 from autograde.assignment.slicing import needed_for
 from autograde.grading import pictures
-from autograde.grading.job import Submission
+from autograde.grading.job import Submission, is_project
 from autograde.grading.repair.rebuild import Repaired
 
 
@@ -19,7 +19,8 @@ def answer_digests(
     """For each cell of a repaired notebook that can take a mark or a comment.
 
     Each changes with that answer, the student's code that it calls and those of their own `files`
-    that it uses, but not with other answers, the tests, the given cells' text or spacing.
+    that it uses, but not with other answers, the tests, the given cells' text or spacing. In a
+    project, the cells that they added under an answer are part of it.
     """
     cells, blank = work.cells, {(c.name, c.source) for c in released if c.is_answer}
     as_given = {cell.source for cell in released if not cell.is_answer}
@@ -48,7 +49,10 @@ def answer_digests(
         if cell.is_test:
             found[cell.name] = content(answers_to(cell, cells), cells[:position])
         elif cell.is_answer:
-            found[cell.name] = content([cell], cells[:position])
+            below = cells[position + 1 :] if is_project(released) else []
+            added = takewhile(lambda later: is_own(later) and not later.name, below)
+            worked = [cell, *(later for later in added if later.source.strip())]
+            found[cell.name] = content(worked, cells[:position])
         elif cell.is_scored:  # a task: the work under it, or else all of the student's
             under = takewhile(lambda later: not later.is_scored, cells[position + 1 :])
             found[cell.name] = content(

@@ -50,3 +50,14 @@ class Submission:
     student: str
     files: dict[str, bytes]
     refused: dict[str, str] = field(default_factory=dict)  # files that were not read, and why
+
+
+def has_hand_marked_code(cells: list[Cell]) -> bool:
+    """A code answer that carries its own points, or a task, which may be answered in code."""
+    by_hand = (cell for cell in cells if cell.is_scored and not cell.is_test)
+    return any(cell.kind == "code" or not cell.is_answer for cell in by_hand)
+
+
+def is_project(cells: list[Cell]) -> bool:
+    """Whether there is code to mark, and a person marks all of it."""
+    return has_hand_marked_code(cells) and not any(cell.is_test for cell in cells)

@@ -54,7 +54,8 @@ def _cell(position: int, outcome: Outcome, public: Outcome, pictures: Pictures) 
 def _outputs(outcome: Outcome) -> list[dict[str, Any]]:
     outputs = list(outcome.outputs)
     if outcome.lost:
-        outputs = safe_outputs([{"ename": "Stopped", "traceback": [f"This cell {outcome.lost}."]}])
+        stopped = {"ename": "Stopped", "traceback": [f"This cell {outcome.lost}."]}
+        outputs = safe_outputs([stopped]) + outputs
     for name, verdict in outcome.verdicts.items():
         if verdict.state == "unattempted":
             verdict = Verdict("unattempted", NO_ANSWER)

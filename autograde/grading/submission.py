@@ -6,11 +6,11 @@ from pathlib import Path
 
 from autograde.assignment.cells import Unreadable
 from autograde.errors import Refusal
-from autograde.grading import faults, scoring
+from autograde.grading import faults, saved, scoring
 from autograde.grading.answers import answer_digests, own_files
 from autograde.grading.execution.sandbox.box import Box
 from autograde.grading.execution.stan_builds import Builds
-from autograde.grading.job import Assignment, Submission
+from autograde.grading.job import Assignment, Submission, has_hand_marked_code
 from autograde.grading.notebook import as_notebook
 from autograde.grading.repair.choosing import choose
 from autograde.grading.repair.rebuild import Repaired
@@ -42,6 +42,9 @@ def _grade(assignment: Assignment, submission: Submission) -> Graded:
             builds = Builds(Path(folder), assignment)
             new_box = partial(Box, builds.policy, builds)
             outcomes = run_notebook(work.cells, assignment, files, work.folder, new_box)
+        if has_hand_marked_code(work.cells) and work.file:
+            outcomes, notes = saved.with_saved_outputs(outcomes, submission.files[work.file])
+            work.flags += notes
         beside = {file.removeprefix(f"{work.folder}/"): data for file, data in files.items()}
         _add(graded, assignment, name, work, faults.with_crashes(outcomes, work), beside)
         own = own_files(submission, work, assignment.files)

@@ -57,9 +57,12 @@ class Outputs:
             for kind, value in bundle.items()
             if kind in KEPT_TYPES
         }
+        had_room = self.displayed < KEPT_DISPLAYS
         self.displayed += 100 + sum(map(len, data.values()))
         if self.displayed < KEPT_DISPLAYS:
             self.items.append({"data": data})
+        elif had_room:
+            self.items.append({"text": "[This cell's other figures and tables are left out.]"})
 
 
 class Allowance:

@@ -61,7 +61,7 @@ def choose(
 def _best(name: str, found: list[Candidate]) -> Repaired:
     best = max(found, key=lambda c: (len(c.repaired.answers), c.file == f"{name}.ipynb"))
     work = best.repaired
-    work.folder = best.file.rpartition("/")[0]
+    work.file = best.file
     rivals = [c.file for c in found if not c.repaired.answers.items() <= work.answers.items()]
     if rivals:
         work.flags.append(f"{best.file} was graded, but {' and '.join(rivals)} has other answers.")

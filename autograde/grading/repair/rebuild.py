@@ -18,7 +18,11 @@ class Repaired:
     repairs: list[str] = field(default_factory=list)
     flags: list[str] = field(default_factory=list)
     answers: dict[str, str] = field(default_factory=dict)  # the text of each one attempted
-    folder: str = ""  # where the notebook was among the student's files
+    file: str = ""  # the notebook's path among the student's files, if they handed it in
+
+    @property
+    def folder(self) -> str:
+        return self.file.rpartition("/")[0]
 
 
 def _own(cell: Cell) -> Cell:

@@ -18,6 +18,7 @@ WORDS = {"half a": 0.5, "a half": 0.5, "½": 0.5, "a": 1, "one": 1, "two": 2, "t
 NUMBER = rf"(?<![\w.,])([-−+]?\d+(?:[.,]\d+)?|{'|'.join(WORDS)})"
 POINTS = rf"{NUMBER} ?(?:points?|pts?|marks?|p)\b"
 HEADING = re.compile(r"(?im)^\W*(?:(?:marking|grading) (?:guide|scheme)|mark scheme|rubric)\b")
+COMMENTS = re.compile(r"(?m)(?:^[ \t]*(?:#|//)(?!.*(?:BEGIN|END) SOLUTION).*\n?)+")
 BULLET = re.compile(r"(?m)^ ?(?:[-*+]|\d+[.)]) +(.+(?:\n(?! ?(?:[-*+]|\d+[.)]) |===).+)*)")
 EACH = re.compile(rf"(?i){POINTS} (?:each|for each|per)\b")
 # An item's own points stand first, or last in brackets.
@@ -54,10 +55,17 @@ def _number(found: re.Match[str]) -> float:
 
 
 def guide_in(cell: Cell) -> str:
-    """An answer's cell holds its guide. A task has it between nbgrader's two lines."""
+    """An answer's cell holds its guide, as comments if it is code.
+
+    A task has it between nbgrader's two lines.
+    """
     schemes = re.findall(r"(?s)BEGIN MARK SCHEME[^\n]*\n(.*?)\n[^\n]*END MARK SCHEME", cell.source)
     if cell.is_answer and cell.kind != "code":
         return cell.source
+    for block in COMMENTS.findall(cell.source) if cell.is_answer else ():
+        text = re.sub(r"(?m)^[ \t]*(#+|//) ?", "", block)
+        if heading := HEADING.search(text):
+            return text[heading.start() :].strip()
     return "\n\n".join(["**Marking guide.**", *schemes]) if schemes else ""
 
 
