@@ -16,10 +16,10 @@ SANDBOXES = {
 
 
 def _lessons() -> str:
-    names = catalog.assignments()
+    names = catalog.notebooks()
     for name in names:
         (shipped("lessons") / name / f"{name}.ipynb").stat()
-    count = sum(len(catalog.of(name).exercises) for name in names)
+    count = sum(len(catalog.of(name).exercises) for name in catalog.assignments())
     return f"{len(names)} notebooks with {count} checked exercises"
 
 

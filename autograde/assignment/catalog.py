@@ -14,13 +14,19 @@ class UnknownExercise(LookupError):
     pass
 
 
+def notebooks() -> list[str]:
+    """The name of every shipped assignment, including any that is marked by hand alone."""
+    folders = shipped("solutions").glob("*/")
+    return sorted(f.name for f in folders if (f / f"{f.name}.ipynb").is_file())
+
+
 @functools.cache
 def assignments() -> dict[str, list[str]]:
-    """Each shipped assignment with the ids of its exercises, in course order."""
+    """Those that have checked exercises, each with their ids."""
     found = {}
-    for folder in sorted(shipped("solutions").glob("*/")):
-        cells = (cell for part in find_parts(folder).values() for cell in part)
-        found[folder.name] = [name for cell in cells for name in cell.checks]
+    for assignment in notebooks():
+        parts = find_parts(shipped("solutions") / assignment).values()
+        found[assignment] = [name for part in parts for cell in part for name in cell.checks]
     return {assignment: names for assignment, names in found.items() if names}
 
 

@@ -1,6 +1,7 @@
 """A student's course folder: the assignments that it is given, and its list of them."""
 
 import json
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -37,9 +38,11 @@ def notebooks_in(source: Path) -> list[str]:
 
 
 def shipped_course() -> list[Handout]:
-    """In the order of the start page's map."""
-    page = (shipped("lessons") / START_PAGE).read_text(encoding="utf-8")
-    folders = sorted(shipped("lessons").glob("*/"), key=lambda f: page.find(f"(../{f.name}/"))
+    """The start page, then those on its map in that order, then any others by name."""
+    start = shipped("lessons") / START_PAGE
+    links = re.findall(r"\(\.\./([^/)]+)/", start.read_text(encoding="utf-8"))
+    order = [start.parent.name, *links, *sorted(f.name for f in shipped("lessons").glob("*/"))]
+    folders = [shipped("lessons") / name for name in dict.fromkeys(order)]
     return [Handout(f.name, str(f), f.name, notebooks_in(f)) for f in folders if notebooks_in(f)]
 
 

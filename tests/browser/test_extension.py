@@ -8,6 +8,7 @@ from nbformat.v4 import new_code_cell, new_notebook
 from nbgrader.utils import compute_checksum
 from playwright.sync_api import expect
 
+from autograde.assignment import catalog
 from autograde.student import workspace
 from tests.support import classes
 from tests.support.lab import Lab, card_under
@@ -56,7 +57,7 @@ def question(lab, name):
 
 def test_the_panel_needs_no_kernel_and_follows_checks_edits_and_written_answers(lab):
     titles = lab.panel.locator(".course-lesson")
-    expect(titles).to_have_count(17)
+    expect(titles).to_have_count(len(catalog.notebooks()))
     expect(titles.nth(5)).to_contain_text("Homework 1")
     assert lab.page.request.get(f"{lab.url}/api/kernels?token={lab.token}").json() == []
 

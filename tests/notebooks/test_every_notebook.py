@@ -10,9 +10,14 @@ import pytest
 from autograde.assignment import catalog
 from course.files import shipped
 from tests.support import notebooks
-from tests.support.catalog import ASSIGNMENTS, declared
+from tests.support.catalog import ASSIGNMENTS
 
-every = pytest.mark.parametrize("assignment", ASSIGNMENTS)
+NOTEBOOKS = catalog.notebooks()
+every = pytest.mark.parametrize("assignment", NOTEBOOKS)
+
+
+def declared(assignment):
+    return catalog.of(assignment).exercises if assignment in ASSIGNMENTS else {}
 
 
 def test_each_notebook_has_its_declarations():
@@ -21,14 +26,15 @@ def test_each_notebook_has_its_declarations():
             path.relative_to(shipped(folder)).as_posix()
             for path in shipped(folder).glob("*/*.ipynb")
         )
-        assert found == [f"{name}/{name}.ipynb" for name in ASSIGNMENTS]
+        assert found == [f"{name}/{name}.ipynb" for name in NOTEBOOKS]
+    assert set(NOTEBOOKS) - set(ASSIGNMENTS) == {"project"}
 
 
 def test_lessons_are_what_nbgrader_generates(tmp_path):
     shutil.copytree(shipped("solutions"), tmp_path / "solutions")
     shutil.copy(shipped("jupyter_config.py"), tmp_path / "nbgrader_config.py")
     subprocess.run(["nbgrader", "generate_assignment", "*", "--no-db"], cwd=tmp_path, check=True)
-    for name in ASSIGNMENTS:
+    for name in NOTEBOOKS:
         fresh = nbformat.read(tmp_path / "lessons" / name / f"{name}.ipynb", 4)
         assert fresh == notebooks.read("lessons", name), "Run `make lessons`."
         assert [file.name for file in (tmp_path / "lessons" / name).iterdir()] == [f"{name}.ipynb"]
@@ -40,12 +46,17 @@ def test_structure(assignment):
     nbformat.validate(notebook)
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in notebook.cells)
     graded = [cell for cell in notebook.cells if cell.metadata.get("nbgrader", {}).get("grade")]
-    checks = [cell.source for cell in graded if cell.cell_type == "code"]
+    checks = [cell.source for cell in graded if not cell.metadata.nbgrader.solution]
     assert checks == [f"%check {name}" for name in declared(assignment)]
     for name in declared(assignment):
         assert "BEGIN SOLUTION" in notebooks.cell_named(notebook, f"{name}_answer").source
         assert notebooks.cell_named(notebook, name).metadata.nbgrader.points > 0
-    if not catalog.of(assignment).is_lesson:
+    if assignment not in ASSIGNMENTS:
+        released = notebooks.read("lessons", assignment)
+        for cell in graded:
+            stub = notebooks.cell_named(released, cell.metadata.nbgrader.grade_id).source
+            assert re.fullmatch(r"YOUR ANSWER HERE|(#|%%stan) .*\n(#|//) YOUR CODE HERE", stub)
+    elif not catalog.of(assignment).is_lesson:
         written = [
             cell.metadata.nbgrader.grade_id for cell in graded if cell.cell_type == "markdown"
         ]

@@ -94,7 +94,16 @@ def test_damaged_files_cost_only_their_own_progress(home):
 
 def test_the_order_is_that_of_the_start_page(home):
     order = [row.handout.name[:3] for row in overview.rows(home)]
-    assert order[:7] == ["00-", "01-", "02-", "03-", "04-", "hw1", "05-"] and len(order) == 17
+    assert order[:7] == ["00-", "01-", "02-", "03-", "04-", "hw1", "05-"]
+    assert len(order) == len(catalog.notebooks()) and order[-1] == "pro"
+    assert all(order.index(name) < order.index("hw5") for name in order if name <= "13-")
+
+
+def test_the_project_has_no_checks_and_counts_the_stages_that_are_written(home):
+    assert set(states(home, "project").values()) == {"blank"}
+    fill_in(home / "project", project_question="Why?", project_data="y = [1, 2]")
+    assert row(home, "project").done == 2
+    assert row(home, "project").left[0].name == "project_model"
 
 
 def test_continue_goes_on_from_the_last_check_and_then_back_to_what_was_skipped(home):
