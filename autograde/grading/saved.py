@@ -15,7 +15,7 @@ from autograde.grading.repair.matching import squeeze
 from autograde.grading.running import Outcome
 from autograde.grading.sanitizing import safe_outputs
 
-NOTE = "[This output was saved with the notebook. Grading could not repeat the run.]"
+NOTE = "[This output was saved with the notebook.\nGrading could not repeat the run.]"
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 
 

@@ -1,6 +1,7 @@
 """Homework 5: regression on a house's gas use, and a hierarchical model of disease in herds."""
 
 import functools
+import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -362,7 +363,7 @@ EXERCISES = [
         mistakes=[
             Mistake(
                 "errors_not_paired",
-                lambda: loo_with_error(np.hypot(*(checking.total(scores(k))[1] for k in (4, 3)))),
+                lambda: loo_with_error(math.hypot(*(checking.total(scores(k))[1] for k in (4, 3)))),
                 "You combined the two models' errors as if they were independent. A week that is "
                 "hard for one is hard for the other, so take the differences first.",
             ),
