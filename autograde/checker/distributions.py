@@ -42,7 +42,9 @@ def contrast(yours: Array, expected: Array) -> Verdict | None:
     centred = abs(shift) < 0.15
     centre = "about right" if centred else "too high" if shift > 0 else "too low"
     if ratio < 1e-9:
-        return failed("Your values are all the same: nothing in them is random.")
+        return failed(
+            "These are all the same, as when nothing is drawn, or one draw serves for all."
+        )
     if ratio < 0.9:
         why = ": a source of uncertainty is left out, or one draw is reused" if centred else ""
         return failed(f"Its centre is {centre}, and its spread is too small{why}.")

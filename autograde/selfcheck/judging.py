@@ -11,6 +11,7 @@ from typing import Any
 from autograde.assignment.declarations import Declared
 from autograde.assignment.names import names, parse
 from autograde.checker import Exercise, Function, Sampler, StanProgram, Value
+from autograde.checker.diagnosis.results import ROUNDED
 from autograde.checker.diagnosis.stops import ENDLESS, stopped
 from autograde.checker.exercise import PERHAPS, SELF_CHECK_SEED, working_in
 from autograde.checker.observe import MISSING, Observation, Request, observe
@@ -29,6 +30,7 @@ WAITING = (
     "A check runs in a process of its own, without the notebook's threads. If your answer uses a "
     "pool of workers, start the pool inside it."
 )
+SETTLED = "uses_reference", "signature", ENDLESS.mistake  # mistakes that need no search
 RUNAWAY = " Look for a loop whose condition never changes, or an array that is far too large."
 
 
@@ -128,7 +130,8 @@ class _Check:
         else:
             seen = work()
         verdict = exercise.judge(seen, SELF_CHECK_SEED)
-        is_settled = verdict.mistake in ("uses_reference", "signature", ENDLESS.mistake, seen.flaw)
+        is_typed = verdict.mistake == ROUNDED.mistake and not (run and "round" in run.code)
+        is_settled = is_typed or verdict.mistake in (*SETTLED, seen.flaw)
         return verdict if verdict.state != "failed" or is_settled else self._examined(verdict, seen)
 
     def _examined(self, verdict: Verdict, seen: Observation) -> Verdict:

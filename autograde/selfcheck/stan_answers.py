@@ -55,6 +55,8 @@ def examine(exercise: StanProgram, text: str, verdict: Verdict, seconds: float) 
             new = edited(source.text, edits)
             if all(_passes(job.test, new, exercise.behaviour(seed)) for seed in SEEDS):
                 said = " ".join(told(edit, source, source.text) for edit in edits)
+                if said in message:  # one slip may spoil a term and a quantity
+                    break
                 message = message.replace(job.fault.message, f"{job.fault.message} {said}")
                 if job.fault.line == verdict.line:
                     lines.append(source.line_at(edits[0].place[0]))

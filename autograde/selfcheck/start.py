@@ -75,7 +75,8 @@ class Start:
         words = f"{{}} should be {name}, and is not" if name else "{} is not the right quantity"
         is_most = len(behind(source, own)) > 0.6 * len(behind(source, source.tree))
         is_vague = not (name or more) and (is_most or isinstance(own, ast.Attribute | ast.Name))
-        if not (self.first or is_most):
+        is_used = not isinstance(source.parents[own], ast.Tuple | ast.List | ast.Dict)
+        if is_used and not (self.first or is_most):
             more.append("What you do with it afterwards is right")
         return replace(
             edit, mistake="" if is_vague else edit.mistake, words=". ".join([words, *more])

@@ -92,6 +92,7 @@ CALLS = {
     draws.from_grid: ((THETA, HUMP, 3, RNG), (0, 1)),
     gamma.log_likelihood: ((A, B, C), (1, 2)),
     gamma.log_density: ((A, 127, 3), ()),
+    gamma.shape_marginal: (([0.75, 1, 1.25], WIDE), ()),
     gamma.grid_posterior: (([0.75, 1, 1.25], WIDE, WIDE), ()),
     gamma.predictive_draws: ((A, B, RNG), (0, 1)),
     grid.even: ((-100, 100, 50), ()),

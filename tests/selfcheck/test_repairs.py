@@ -27,6 +27,8 @@ SIGNATURES = {
     "wear_log_likelihood": "hours, shape, scale",
     "make_grid": "low, high, delta",
     "conjugate_update": "a, b, x, n",
+    "censored_log_likelihood": "weeks, relapsed, shape, scale",
+    "curve_posterior": "K, K_cross, K_new, y, sigma",
     "share_and_error": "draws, threshold",
     "dose_log_likelihood": "alpha, beta, x, n, y",
     "two_rate_elpd": "years, counts, change, a, b",
@@ -187,6 +189,22 @@ def test_a_sound_term_is_not_blamed_because_changing_it_would_also_do(name, body
             ],
             "the tiny `1e-300`",
         ),
+        (
+            "censored_log_likelihood",
+            [
+                "times = stats.weibull_min(shape, scale=scale)",
+                "return times.logpdf(weeks[relapsed]).sum() + times.logsf(weeks[~relapsed]).sum()",
+            ],
+            "not True and False",
+        ),
+        (
+            "curve_posterior",
+            [
+                "W = K_cross * np.linalg.inv(K + sigma**2 * np.eye(len(y)))",
+                "return W * y, K_new - W * K_cross.T",
+            ],
+            "a matrix product is needed",
+        ),
     ],
 )
 def test_a_trap_of_the_subject_is_told_in_its_own_words(name, body, words):
@@ -318,6 +336,11 @@ def test_a_slip_in_a_value(source, mistake):
     draws = np.random.default_rng(1).beta(8, 53, 100_000)
     verdict = check(source.split()[0], source, draws=draws)
     assert (verdict.mistake, verdict.line) == (mistake, 1)
+
+
+def test_a_right_value_typed_to_too_few_digits():
+    assert check("six_in_four_rolls", "six_in_four_rolls = 0.5").mistake == "rounded"
+    assert check("six_in_four_rolls", "six_in_four_rolls = 0.51").mistake != "rounded"
 
 
 def test_a_value_that_an_edit_reaches_only_by_luck_is_not_explained_by_it():

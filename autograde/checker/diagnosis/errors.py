@@ -60,12 +60,17 @@ KNOWN = [
         "A variable is used before the function has given it a value.",
     ),
     (
+        "matrices_do_not_match",
+        r"matmul: Input|not aligned|solve1?: Input operand",
+        "A matrix product needs as many columns on its left as there are rows on its right.",
+    ),
+    (
         "shapes_do_not_match",
         r"could not (be )?broadcast|cannot be broadcast|non-broadcastable|shape mismatch|"
-        r"not compatible with size|matmul: Input|not aligned|must match exactly|"
+        r"not compatible with size|must match exactly|"
         r"shapes? (are|is) incompatible|Length of weights|shapes of a and weights",
-        "It combines arrays whose shapes do not fit together. NumPy pairs values element by "
-        "element; for every combination, one array has to be a column.",
+        "It combines arrays whose shapes do not fit together. NumPy's arithmetic pairs values "
+        "element by element.",
     ),
     (
         "array_for_number",

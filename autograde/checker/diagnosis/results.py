@@ -17,6 +17,7 @@ from autograde.checker.verdict import Verdict, fact, failed
 from course.require import Array
 
 WRONG_VALUE = failed("The result has the right form but not the right value.")
+ROUNDED = failed("This is rounded too far. Give more digits.", mistake="rounded")
 TRANSPOSED = failed("Its rows and columns are the wrong way round.")
 PROBABILITY = "probab|chance|share|p_value|risk|membership|_given_"  # in an exercise's id
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth")
@@ -81,9 +82,10 @@ def discrepancy(got: Any, expected: Any) -> Verdict:
             )
         if np.allclose(a - b, (a - b)[0]):
             return failed(f"{every} off by the same amount.", f"{every} off by {(a - b)[0]:.4g}.")
+    if b.size and (a % 1).any() and np.any([a == b.round(n) for n in range(1, 7)], axis=0).all():
+        return ROUNDED
     if b.size and np.allclose(a, b, rtol=0.02, atol=0):
-        advice = " Do not round." if np.array_equal(a, a.round(6)) else ""
-        return failed(f"This is close, but not close enough.{advice}")
+        return failed("This is close, but not close enough.")
     return WRONG_VALUE
 
 

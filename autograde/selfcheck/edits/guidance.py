@@ -55,21 +55,21 @@ def repeated(source: Source, edits: Iterable[Edit]) -> list[Edit]:
     """Each change that fits several places, made in all that read the same or in two alike."""
     same, alike = defaultdict(list), defaultdict(list)
     for edit in edits:
-        if len(edit.changes) == 1 and edit.cost < 9.5:
+        if edit.cost < 9.5:
+            same[edit.mistake, *((source.text[a:b], new) for (a, b), new in edit.changes)].append(
+                edit
+            )
+        if len(edit.changes) == 1 and edit.cost < 8 and not edit.is_graft:
             (((start, end), new),) = edit.changes
-            same[edit.mistake, source.text[start:end], new].append(edit)
-            if edit.cost < 8 and not edit.is_graft:
-                around = source.text[max(start - 2, 0) : end]
-                alike[edit.mistake, re.sub(r"[\w.]+", "_", around), _beside(new, around)].append(
-                    edit
-                )
+            around = source.text[max(start - 2, 0) : end]
+            alike[edit.mistake, re.sub(r"[\w.]+", "_", around), _beside(new, around)].append(edit)
     pairs = (pair for g in alike.values() if len(g) <= 4 for pair in itertools.combinations(g, 2))
     found = []
     for group, more in (*((g, 1) for g in same.values()), *((pair, 2) for pair in pairs)):
         if len(group) > 1 and not any(a.overlaps(b) for a, b in itertools.combinations(group, 2)):
             first = min(group, key=lambda edit: edit.place)
             words = f"{first.words.rstrip('?')}. The same slip comes again further on"
-            changes = tuple(edit.changes[0] for edit in group)
+            changes = tuple(change for edit in group for change in edit.changes)
             found.append(replace(first, cost=first.cost + more, words=words, changes=changes))
     return found
 

@@ -16,6 +16,7 @@ def edits(source: Source, held: dict[ast.expr, Any], known: Collection[float]) -
     """`known` are the numbers in a right answer."""
     yield from _tails(source, known)
     yield from _plug_in(source)
+    yield from _matrix_products(source, held)
     for node in source.values:
         match node:
             case ast.Call() if DRAWN.match(source.of(node.func)):
@@ -114,12 +115,29 @@ def _plug_in(source: Source) -> Iterator[Edit]:
         yield Edit("plug_in", 4, words, early[0][0], (*early, *averaged))
 
 
+def _matrix_products(source: Source, held: dict[ast.expr, Any]) -> Iterator[Edit]:
+    """The code may have stopped at the first, so one that was never reached may be another."""
+    ranks = {node: getattr(value, "ndim", 0) for node, value in held.items()}
+    products = [
+        node
+        for node in sorted(source.values, key=source.span)
+        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult)
+        if ranks.get(node.left, 2) * ranks.get(node.right, 2) >= 2
+        if not any(isinstance(side, ast.Constant) for side in (node.left, node.right))
+    ]
+    words = "the `*` in {} multiplies entry by entry, where a matrix product is needed"
+    groups = [[node] for node in products]
+    for group in [*groups, products] if products else ():
+        changes = tuple((source.between(node.left, node.right), "@") for node in group)
+        yield Edit("not_a_matrix_product", 3, words, source.span(group[0]), changes)
+
+
 def _draws(source: Source, call: ast.Call, held: dict[ast.expr, Any]) -> Iterator[Edit]:
     place = _, end = source.span(call)
     if np.isscalar(held.get(call)):
         words = "{} draws a single number, which every element then shares. Each needs its own draw"
-        for name in source.arguments:
-            size = f"{', ' if call.args or call.keywords else ''}size=np.shape({name}))"
+        for name, form in itertools.product(source.arguments, ("np.shape({})", "{}")):
+            size = f"{', ' if call.args or call.keywords else ''}size={form.format(name)})"
             yield Edit("one_draw_for_all", 3, words, place, (((end - 1, end), size),))
     variable = source.assigned.get(call)
     uses = sorted((n for n in source.values if getattr(n, "id", 0) == variable), key=source.span)

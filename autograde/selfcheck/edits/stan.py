@@ -218,6 +218,12 @@ def _statements(source: Source, own: Sequence[Statement]) -> Iterator[Edit]:
                 once = (place[0], place[0]), f"if ({loop[1]} == {loop[2]}) "
                 words = "{} is inside a loop, so it is counted once for each pass"
                 yield Edit("inside_loop", 0, words, place, (once,))
+    for branch, _, after in zip(own, own[1:], own[2:], strict=False):
+        if branch.text.startswith("if") and not after.is_header:
+            words = "{} is not under an `else`, so it runs whether or not the condition above holds"
+            start = len(source.text[: after.start].rstrip("{ \n"))  # before any brace of its own
+            place, before = (after.start, after.end - 1), (start, start)
+            yield Edit("else_missing", 1, words, place, ((before, " else "),))
     for statement in own:
         if found := re.search(r"(?<=[\w\]] )\+?=(?!=)", statement.text):
             at = statement.start + found.start(), statement.start + found.end()

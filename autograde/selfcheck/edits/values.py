@@ -74,6 +74,7 @@ def edits(source: Source, held: dict[ast.expr, Any], keys: Collection[str]) -> I
         elif isinstance(node, ast.Attribute):
             yield from _attributes(source, node)
     yield from _counting_from_one(source)
+    yield from _masks(source, held)
     for dotted in source.nodes:
         if isinstance(dotted, ast.Attribute) and dotted.value in held:
             yield from _misspelt(source, dotted, held[dotted.value])
@@ -89,6 +90,9 @@ def _undone(source: Source, node: ast.expr, held: dict[ast.expr, Any]) -> Iterat
     if isinstance(value, float):
         words = "{} is a decimal number, where a whole one is needed"
         yield source.swap(node, f"round({source.of(node)})", "fraction_for_count", 9, words)
+    if numbers.ndim > 1 and 1 in numbers.shape and isinstance(node, ast.Subscript):
+        words = "{} keeps an axis of length 1, so each of its values is in an array of its own"
+        yield source.swap(node, f"np.squeeze({source.of(node)})", "extra_axis", 2, words)
     operation, parent = callee(node) or symbol(node), source.parents[node]
     is_divided = operation in ("/", "mean") or "/" in source.text[source.span(node)[1] :]
     # Where the code does the opposite, taking that away is the better account.
@@ -141,6 +145,24 @@ def _counting_from_one(source: Source) -> Iterator[Edit]:
         changes = tuple((source.span(axis), str(int(source.of(axis)) - 1)) for axis in fixed)
         words = "the index {} and the others count from 1, as Stan does. Python counts from 0"
         yield Edit("counted_from_one", 2, words, changes[0][0], changes)
+
+
+def _masks(source: Source, held: dict[ast.expr, Any]) -> Iterator[Edit]:
+    """Whole numbers in an index are positions, even if they are all 0 or 1."""
+    flags = [
+        node
+        for node in sorted(source.values, key=source.span)
+        if isinstance(value := held.get(node), np.ndarray) and value.dtype.kind in "iu"
+        if isinstance(node, ast.Name) and np.isin(value, (0, 1)).all()
+        if getattr(parent := source.parents[node], "slice", None) is node
+        or isinstance(getattr(parent, "op", None), ast.Invert)
+    ]
+    if changes := tuple((source.span(n), f"({source.of(n)} == 1)") for n in flags):
+        words = (
+            "{} holds the numbers 0 and 1, and not True and False. In an index they are taken as "
+            "positions, and `~` makes them −1 and −2"
+        )
+        yield Edit("numbers_for_mask", 0, words, changes[0][0], changes)
 
 
 def _attributes(source: Source, node: ast.Attribute) -> Iterator[Edit]:
