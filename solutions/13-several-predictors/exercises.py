@@ -101,8 +101,8 @@ def residual_sd(X: Array, y: Array) -> float:
 
 
 @functools.cache
-def lungs() -> tuple[Array, Array, Array, Array]:
-    """Years, litres, and the mean and covariance of (alpha[1], alpha[2], beta[1], beta[2])."""
+def lungs() -> tuple[Array, Array, Array, Array, float]:
+    """Years, litres, the mean and covariance of (alpha[1], alpha[2], beta[1], beta[2]), sigma."""
     frame = data.load("lungs").query("age >= 9")
     years, litres = frame["age"].to_numpy(), frame["fev"].to_numpy()
     sexes = np.column_stack([frame["sex"] == "girl", frame["sex"] == "boy"])
@@ -110,27 +110,32 @@ def lungs() -> tuple[Array, Array, Array, Array]:
     y = stats.zscore(litres)
     sigma = residual_sd(X, y)
     mean, covariance = linear.posterior_mean(X, y, sigma, 0.5), linear.covariance(X, sigma, 0.5)
-    return years, litres, mean[:4], covariance[:4, :4]
+    return years, litres, mean[:4], covariance[:4, :4], sigma
 
 
 def sixteen() -> float:
     return float((16 - lungs()[0].mean()) / lungs()[0].std())
 
 
-def interval_of(weights: list[float], mass: float = 0.9) -> Array:
-    """That of a weighted sum of the intercepts and slopes, times the sd of FEV."""
-    _, litres, mean, covariance = lungs()
-    sd = np.sqrt(weights @ covariance @ weights)
+def interval_of(weights: list[float], mass: float = 0.9, noises: int = 0) -> Array:
+    """That of a weighted sum of the intercepts and slopes, plus children's noise, in litres."""
+    _, litres, mean, covariance, sigma = lungs()
+    sd = np.sqrt(weights @ covariance @ weights + noises * sigma**2)
     return np.asarray(litres.std() * np.array(stats.norm.interval(mass, weights @ mean, sd)))
 
 
-def sex_gap(age: float | None = None, mass: float = 0.9) -> Array:
+def sex_gap(age: float | None = None, mass: float = 0.9, noises: int = 0) -> Array:
     x = sixteen() if age is None else age
-    return interval_of([-1, 1, -x, x], mass)
+    return interval_of([-1, 1, -x, x], mass, noises)
 
 
 def ends_subtracted(order: int) -> Array:
     return interval_of([0, 1, 0, sixteen()]) - interval_of([1, 0, sixteen(), 0])[::order]
+
+
+def same_interval(got: Array, expected: Array, case: Case) -> bool:
+    """The Monte Carlo error of a quantile grows with the width of the interval."""
+    return close(rtol=0, atol=max(0.025, 0.06 * float(np.ptp(expected))))(got, expected, case)
 
 
 def bill_slope(centred: bool = True, by_species: bool = True, power: int = 1) -> float:
@@ -222,6 +227,12 @@ EXERCISES = [
                 "The slope is right. But `alpha` counts sds of y, so it needs converting too.",
             ),
             Mistake(
+                "alpha_left_out",
+                lambda a, *rest: linear.line_in_units(0, *rest),
+                "The slope is right, but your intercept ignores `alpha`. At `x_mean` the line is "
+                "`alpha` sds of y above `y_mean`.",
+            ),
+            Mistake(
                 "mean_not_added",
                 lambda a, b, xm, xs, ym, ys: linear.line_in_units(a, b, xm, xs, 0, ys),
                 "The slope is right, but your line still measures y from its mean. Add that back.",
@@ -274,7 +285,7 @@ EXERCISES = [
         "adjusted_coefficient_meaning",
         hints=[
             "Write down μ for a smoker and for a non-smoker. When is the difference exactly β₁?",
-            "Find the 0.17 in the plot. Does that distance change from left to right?",
+            "Find the 0.16 in the plot. Does that distance change from left to right?",
         ],
         explanation="A coefficient is a comparison between cases that are alike in the other "
         "predictors. To call it an effect takes assumptions that are not in the regression.",
@@ -295,58 +306,6 @@ EXERCISES = [
                 "shift_for_slope",
                 "d",
                 "That would make the two lines spread apart. In this model they are parallel.",
-            ),
-        ],
-    ),
-    Function(
-        "coefficient_means",
-        reference=linear.posterior_mean,
-        cases=regressions,
-        shortcuts=[linear.covariance],
-        other_answers=[coefficient_means__other],
-        steps=[
-            Step("the data's precision", lambda X, y, sigma, s: X.T @ X / sigma**2),
-            Step(
-                "the posterior's precision",
-                lambda X, y, sigma, s: np.linalg.inv(linear.covariance(X, sigma, s)),
-            ),
-        ],
-        hints=[
-            "P has a row and a column for each coefficient. `X.T` is the transpose, and "
-            "`np.eye(k)` is the identity matrix of size k.",
-            "Build P from its two terms. Then solve for m, with `X.T @ y / sigma**2` on the right.",
-        ],
-        explanation="The prior adds the same precision however many rows there are, while XᵀX "
-        "grows with them. So with plenty of data the posterior mean is close to least squares.",
-        mistakes=[
-            Mistake(
-                "prior_left_out",
-                lambda X, y, sigma, s: linear.least_squares(X, y),
-                "This is least squares. Add the prior's precision to the data's.",
-            ),
-            Mistake(
-                "prior_added_everywhere",
-                lambda X, y, sigma, s: np.linalg.solve(X.T @ X + (sigma / s) ** 2, X.T @ y),
-                "You added 1 / s² to every element of the matrix. The priors are independent, so "
-                "it belongs on the diagonal alone: that is what I is for.",
-            ),
-            Mistake(
-                "sds_not_squared",
-                lambda X, y, sigma, s: linear.posterior_mean(X, y, sigma**0.5, s**0.5),
-                "You divided by the sds. A precision is one over the *variance*.",
-            ),
-            Mistake(
-                "sigma_left_off_the_right",
-                lambda X, y, sigma, s: linear.covariance(X, sigma, s) @ X.T @ y,
-                "Your result is σ² times too large. Xᵀy is divided by σ², just as XᵀX is.",
-            ),
-            Mistake(
-                "inverted_by_element",
-                lambda X, y, sigma, s: (
-                    1 / np.linalg.inv(linear.covariance(X, sigma, s)) @ X.T @ y / sigma**2
-                ),
-                "`1 / P` and `P**-1` invert each element, which is not the inverse of a matrix. "
-                "Use `np.linalg.solve`.",
             ),
         ],
     ),
@@ -397,9 +356,9 @@ EXERCISES = [
     Value(
         "sex_gap_at_sixteen",
         reference=sex_gap,
-        compare=close(rtol=0, atol=0.025),
+        compare=same_interval,
         other_answers=[lambda: (1.05, 1.44)],
-        steps=[Step("age 16 on the standardised scale", sixteen)],
+        steps=[Step("the standardised age", sixteen)],
         hints=[
             "The model knows only standardised ages. Convert 16 with the mean and sd of `years`.",
             "For each draw, work out the boys' line at that age minus the girls' line. Convert "
@@ -419,6 +378,17 @@ EXERCISES = [
                 lambda: sex_gap(age=16),
                 "You put 16 into a line that takes *standardised* ages, so this is the gap 16 sds "
                 "above the average age.",
+            ),
+            Mistake(
+                "age_not_centred",
+                lambda: sex_gap(age=16 / lungs()[0].std()),
+                "You divided 16 by the sd of age without first subtracting the mean age.",
+            ),
+            Mistake(
+                "children_for_means",
+                lambda: sex_gap(noises=2),
+                "This interval is for one boy minus one girl, each with their own noise. The gap "
+                "between two *means* needs no `sigma`.",
             ),
             Mistake(
                 "left_in_sds",
@@ -588,7 +558,7 @@ EXERCISES = [
     Value(
         "bill_slope_within_species",
         reference=bill_slope,
-        compare=close(rtol=0, atol=0.003),
+        compare=close(rtol=0.015),
         other_answers=[lambda: 0.196],
         hints=[
             "`course.stan.quick_fit(bill_depth_program, bills)` gives draws of `beta`, in sds of "
@@ -609,6 +579,11 @@ EXERCISES = [
                 "Your ratio of sds is upside down. The outcome is the depth.",
             ),
             Mistake(
+                "length_left_in_sds",
+                lambda: bill_slope() * data.load("penguins")["bill_length_mm"].std(),
+                "This is millimetres of depth for each *sd* of length. Convert the length too.",
+            ),
+            Mistake(
                 "species_ignored",
                 lambda: bill_slope(by_species=False),
                 "This is the slope of one line through all three species.",
@@ -618,6 +593,58 @@ EXERCISES = [
                 lambda: bill_slope(centred=False),
                 "This is the slope when `x` is not centred: the intercepts' prior has dragged it "
                 "down. Finish repairing the program first.",
+            ),
+        ],
+    ),
+    Function(
+        "coefficient_means",
+        reference=linear.posterior_mean,
+        cases=regressions,
+        shortcuts=[linear.covariance],
+        other_answers=[coefficient_means__other],
+        steps=[
+            Step("the data's precision", lambda X, y, sigma, s: X.T @ X / sigma**2),
+            Step(
+                "the posterior's precision",
+                lambda X, y, sigma, s: np.linalg.inv(linear.covariance(X, sigma, s)),
+            ),
+        ],
+        hints=[
+            "P has a row and a column for each coefficient, so the size of I is the number of "
+            "*columns* of `X`.",
+            "Build P from its two terms. Then solve for m, with `X.T @ y / sigma**2` on the right.",
+        ],
+        explanation="The prior adds the same precision however many rows there are, while XᵀX "
+        "grows with them. So with plenty of data the posterior mean is close to least squares.",
+        mistakes=[
+            Mistake(
+                "prior_left_out",
+                lambda X, y, sigma, s: linear.least_squares(X, y),
+                "This is least squares. Add the prior's precision to the data's.",
+            ),
+            Mistake(
+                "prior_added_everywhere",
+                lambda X, y, sigma, s: np.linalg.solve(X.T @ X + (sigma / s) ** 2, X.T @ y),
+                "You added 1 / s² to every element of the matrix. The priors are independent, so "
+                "it belongs on the diagonal alone: that is what I is for.",
+            ),
+            Mistake(
+                "sds_not_squared",
+                lambda X, y, sigma, s: linear.posterior_mean(X, y, sigma**0.5, s**0.5),
+                "You divided by the sds. A precision is one over the *variance*.",
+            ),
+            Mistake(
+                "sigma_left_off_the_right",
+                lambda X, y, sigma, s: linear.covariance(X, sigma, s) @ X.T @ y,
+                "Your result is σ² times too large. Xᵀy is divided by σ², just as XᵀX is.",
+            ),
+            Mistake(
+                "inverted_by_element",
+                lambda X, y, sigma, s: (
+                    1 / np.linalg.inv(linear.covariance(X, sigma, s)) @ X.T @ y / sigma**2
+                ),
+                "`1 / P` and `P**-1` invert each element, which is not the inverse of a matrix. "
+                "Use `np.linalg.solve`.",
             ),
         ],
     ),

@@ -92,12 +92,30 @@ def test_smokers_are_slightly_taller_at_the_same_age_and_sex():
     assert 0 < linear.least_squares(X, CHILDREN["height_cm"])[1] < 2
 
 
+def test_one_sigma_for_all_understates_the_uncertainty_about_smoking():
+    residuals = FEV - X @ linear.least_squares(X, FEV)
+    weights = np.linalg.pinv(X)[1]  # the coefficient of smoking is weights @ FEV
+    pooled = np.linalg.norm(weights) * residuals.std()
+    separate = np.linalg.norm(weights * residuals)
+    assert 1.05 < separate / pooled < 1.25
+    assert residuals[SMOKER == 1].std() / residuals[SMOKER == 0].std() == approx(1.2, abs=0.03)
+
+
 def test_the_program_with_an_index_gives_the_closed_forms_contrast():
     given = {"N": len(FEV), "sex": 1 + BOY, "age": AGE, "smoker": SMOKER, "y": FEV}
     draws = stan.quick_fit(exercise("growth_by_sex_program").reference, given)
     means = draws["alpha"] + draws["beta"] * (16 - YEARS.mean()) / YEARS.std()
     gap = np.quantile(np.diff(means) * LITRES.std(), [0.05, 0.95])
     assert exercise("sex_gap_at_sixteen").check(gap).passed
+
+    # The wide intervals of these mistakes have more Monte Carlo error, and must still be named.
+    for mistake, outcomes in {
+        "children_for_means": np.random.default_rng(1).normal(means, draws["sigma"][:, None]),
+        "age_not_standardised": draws["alpha"] + draws["beta"] * 16,
+        "age_not_centred": draws["alpha"] + draws["beta"] * 16 / YEARS.std(),
+    }.items():
+        gap = np.quantile(np.diff(outcomes) * LITRES.std(), [0.05, 0.95])
+        assert exercise("sex_gap_at_sixteen").check(gap).mistake == mistake
 
 
 def test_the_penguin_program_gives_the_slope_of_least_squares_within_species():
