@@ -1,6 +1,9 @@
 import subprocess
 import sys
 
+from autograde.checker import Challenge
+from tests.support.catalog import exercises_of
+
 JUDGE = """
 import sys
 from autograde.assignment import catalog
@@ -16,4 +19,4 @@ print(len(goals), [name for name in sys.modules if "widgets" in name])
 
 def test_judging_a_challenge_imports_no_widget():
     ran = subprocess.run([sys.executable, "-c", JUDGE], capture_output=True, text=True, check=True)
-    assert ran.stdout == "8 []\n"
+    assert ran.stdout == f"{len(exercises_of(Challenge))} []\n"

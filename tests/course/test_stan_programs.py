@@ -13,11 +13,31 @@ Y = [5.1, 5.6, 6.4, 6.9, 5.3]
 SCHOOLS = {"J": 3, "y": [28, 8, -3], "sigma": [15, 10, 16]}
 DATA = {
     "bioassay": {"N": 3, "x": [-0.86, -0.05, 0.73], "n": [5, 5, 5], "y": [0, 3, 5]},
+    "counts": {
+        "N": 3,
+        "K": 2,
+        "X": [[0, 1], [1, 0.5], [1, -1]],
+        "exposure": [8, 2, 2],
+        "y": [11, 0, 5],
+        "alpha_mean": 1,
+    },
     "eight_schools": SCHOOLS,
     "gamma": {"n": 5, "y": Y},
     "gaussian_mixture": {"n": 5, "K": 3, "y": Y},
+    "gaussian_process": {"N": 5, "x": [1, 2, 4, 7, 11], "y": Y},
     "handedness": {"n": 50, "x": 7, "a": 1, "b": 10},
+    "linear_regression": {"N": 3, "K": 2, "X": [[1, -1], [1, 0], [1, 1.5]], "y": [-0.8, 0.3, 0.9]},
     "newcomb": {"n": 3, "y": [28, -44, 29]},
+    "remission": {"N": 4, "weeks": [3, 8, 6, 32], "relapsed": [1, 1, 1, 0], "treated": [0, 0, 1, 1]},
+    "seizures": {
+        "N": 4,
+        "J": 2,
+        "patient": [1, 1, 2, 2],
+        "trial": [0, 1, 0, 1],
+        "exposure": [8, 2, 8, 2],
+        "y": [11, 5, 30, 0],
+        "drug": [0, 1],
+    },
     "yearly_counts": {"n": 4, "y": [4, 0, 1, 3]},
 }
 
