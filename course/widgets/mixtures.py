@@ -4,6 +4,7 @@ import numpy as np
 from scipy import stats
 
 from course import data, draws, mixture, stan
+from course.goals.mixtures import BELIEVABLE, HIGH, LOW
 from course.plots.style import COLORS, LINES
 from course.widgets.base import Explorer, log_slider, panels
 
@@ -22,11 +23,13 @@ def _program() -> str:
 
 
 def sigma_prior() -> Explorer:
-    """The expression mixture, refitted under an InvGamma(a, b) prior on sigma²."""
-    y, program = data.load_expression(), _program()
+    """Challenge: an InvGamma(a, b) prior on sigma², with the expression mixture refitted live."""
+    y, program = data.load("expression").drop_duplicates()["Expression"].to_numpy(), _program()
     figure, (left, right) = panels(2)
     (prior,) = left.plot(SIGMA, SIGMA, **LINES["prior"])
     (posterior,) = left.plot(SIGMA, SIGMA, **LINES["posterior"])
+    for end in (LOW, HIGH):
+        left.axvline(end, ymax=0.75, color=COLORS["data"], linewidth=1, zorder=0)
     left.set(xlim=(0, 1.2), ylim=(0, 25), xlabel="σ", ylabel="density")
     left.legend(loc="upper right")
     right.hist(y, 24, density=True, color=COLORS["data"], label="data")
@@ -55,4 +58,5 @@ def sigma_prior() -> Explorer:
         ) + (trouble if rhat > 1.03 or fit.divergences else "")
 
     controls = {"a": log_slider("shape, a", 1, 1, 100), "b": log_slider("scale, b", 1, 0.01, 3.98)}
-    return Explorer(figure, [prior, posterior, fitted], update, controls, refits=True)
+    moving = [prior, posterior, fitted]
+    return Explorer(figure, moving, update, controls, goal=BELIEVABLE, refits=True)

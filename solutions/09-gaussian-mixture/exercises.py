@@ -10,8 +10,19 @@ import pandas as pd
 from scipy import special, stats
 
 import course
-from autograde.checker import Case, Choice, Function, Mistake, StanProgram, Step, Value, close
+from autograde.checker import (
+    Case,
+    Challenge,
+    Choice,
+    Function,
+    Mistake,
+    StanProgram,
+    Step,
+    Value,
+    close,
+)
 from course import clusters, data, mixture, stan
+from course.goals.mixtures import BELIEVABLE
 from course.require import Array
 
 LESSON = True
@@ -38,6 +49,18 @@ def samples(rng: np.random.Generator) -> Iterator[Case]:
         yield {"n": len(case["y"]), "K": len(case["mu"]), "y": case["y"]}
     # Three clear groups, since a fit to overlapping ones may leave the last component unused.
     yield {"n": 12, "K": 3, "y": rng.normal(np.repeat([4, 14, 24], 4), 1.5).round(1)}
+
+
+def single_groups(rng: np.random.Generator) -> Iterator[Case]:
+    """Few values, so that the priors matter, with a spread far from 1 on either side."""
+    for n, sd in ((4, 0.4), (9, 3)):
+        yield {"n": n, "y": rng.normal(rng.uniform(2, 6), sd, n).round(2)}
+
+
+def known_components(rng: np.random.Generator) -> Iterator[Case]:
+    for case in mixtures(rng, sizes=(8, 13)):
+        given = {name: case[name] for name in ("y", "mu", "sigma")}
+        yield {"n": len(case["y"]), "K": len(case["mu"]), **given}
 
 
 def posterior_draws(rng: np.random.Generator) -> Iterator[Case]:
@@ -206,6 +229,11 @@ PROGRAM_MISTAKES = [
 ]
 
 
+def program_mistakes(*names: str) -> list[Mistake]:
+    """Those of the whole program that an earlier stage can make too."""
+    return [mistake for mistake in PROGRAM_MISTAKES if mistake.name in names]
+
+
 # Right answers as students might write them.
 def stable_log_sum_exp__other(terms: Any) -> Any:
     return functools.reduce(np.logaddexp, terms)
@@ -225,6 +253,29 @@ def mixture_log_likelihood__other(y: Any, alpha: Any, mu: Any, sigma: float) -> 
 def mixture_log_likelihood__weighted(y: Any, alpha: Any, mu: Any, sigma: float) -> Any:
     return special.logsumexp(stats.norm.logpdf(y[:, None], mu, sigma), b=alpha, axis=1).sum()
 
+
+one_component_program__other = """
+data { int<lower=1> n; array[n] real y; }
+parameters { real<lower=0> sigma; real mu; }
+model {
+  sigma^2 ~ inv_gamma(1, 1);
+  target += log(sigma) + normal_lpdf(mu | 10, 10);
+  for (i in 1:n) y[i] ~ normal(mu, sigma);
+}
+"""
+
+# With the flat Dirichlet left implicit, and off the log scale.
+mixture_weights_program__other = """
+data { int<lower=1> n; int<lower=1> K; vector[n] y; vector[K] mu; real<lower=0> sigma; }
+parameters { simplex[K] alpha; }
+model {
+  for (i in 1:n) {
+    real density = 0;
+    for (k in 1:K) density += alpha[k] * exp(normal_lpdf(y[i] | mu[k], sigma));
+    target += log(density);
+  }
+}
+"""
 
 DECLARATIONS = """
 data { int<lower=1> n; int<lower=2> K; array[n] real y; }
@@ -504,6 +555,58 @@ EXERCISES = [
         ],
     ),
     StanProgram(
+        "one_component_program",
+        cases=single_groups,
+        other_answers=[one_component_program__other],
+        hints=[
+            "Only `sigma` needs a bound. The prior on `mu` and the likelihood are ordinary `~` "
+            "statements, as in lesson 8.",
+            "The prior density of σ has two factors: the inverse-gamma density at σ², and the "
+            "Jacobian. Add the log of each to `target`.",
+        ],
+        explanation="Stan samples σ, so `target` must hold a density for σ. The inverse gamma is "
+        "one for σ², and the Jacobian converts it. These priors go into the mixture unchanged.",
+        mistakes=[
+            *program_mistakes(
+                "jacobian_missing",
+                "prior_on_sigma",
+                "jacobian_upside_down",
+                "jacobian_not_logged",
+                "jacobian_of_the_square",
+                "bound_missing",
+            ),
+            Mistake("variance_passed", {"(mu, sigma)": "(mu, square(sigma))"}, VARIANCE_PASSED),
+            Mistake(
+                "mu_prior_missing",
+                {MU_PRIOR: ""},
+                "`mu` has no prior, so Stan takes a flat one. The model gives it a normal prior.",
+            ),
+        ],
+    ),
+    StanProgram(
+        "mixture_weights_program",
+        cases=known_components,
+        other_answers=[mixture_weights_program__other],
+        hints=[
+            "You need two loops: an outer one over the observations, and an inner one over the "
+            "components. `target` grows once for each observation.",
+            "Term k is the log of weight k, plus the log density of `y[i]` under component k. "
+            "Keep the terms in a `vector[K]` that is declared inside the outer loop.",
+            "After the inner loop, add the `log_sum_exp` of that vector to `target`.",
+        ],
+        explanation="No label appears, because `log_sum_exp` sums over the K values that it could "
+        "take. The loop does not care whether `mu` and `sigma` are data or parameters.",
+        mistakes=program_mistakes(
+            "weights_not_logged",
+            "sum_of_logs",
+            "mixed_outside_the_loop",
+            "variance_passed",
+            "terms_not_reset",
+            "weights_left_out",
+            "two_components_only",
+        ),
+    ),
+    StanProgram(
         "mixture_program",
         reference="gaussian_mixture",
         cases=samples,
@@ -514,8 +617,8 @@ EXERCISES = [
             mixture_program__fast,
         ],
         hints=[
-            "The three parameters are a `simplex[K]`, an `ordered[K]` and a `real` with a lower "
-            "bound. The Dirichlet takes a vector: `rep_vector(1, K)`.",
+            "Start from stage 2, and move `mu` and `sigma` from the data to the parameters. The "
+            "three are then a `simplex[K]`, an `ordered[K]` and a `real` with a lower bound.",
             "For σ, add `inv_gamma_lpdf(square(sigma) | 1, 1)` to `target`, and the log of the "
             "Jacobian.",
             "Inside a loop over observations, start a `vector[K]` at `log(alpha)`, add each "
@@ -582,8 +685,8 @@ EXERCISES = [
             Mistake(
                 "weight_has_a_label",
                 "a",
-                "The weights swap along with the means: `alpha[1]` is about 0.61 in some chains "
-                "and 0.39 in the others.",
+                "The weights swap along with the means: `alpha[1]` is about 0.6 in some chains "
+                "and 0.4 in the others.",
             ),
             Mistake(
                 "difference_has_a_sign",
@@ -661,6 +764,49 @@ EXERCISES = [
             ),
         ],
     ),
+    Challenge(
+        "within_group_prior",
+        goal=BELIEVABLE,
+        hints=[
+            "The shape a sets how many times larger the top of the prior's range is than the "
+            "bottom. The scale b slides the whole range up or down.",
+            "Move b until the two tails are about equal. If both are then too large, raise a a "
+            "little and balance them again. If both are too small, lower a.",
+        ],
+        explanation="This prior is worth only a few observations, much as InvGamma(1, 1) is. The "
+        "difference is that its imagined observations have a spread that is usual for such data.",
+        mistakes=[
+            *(
+                Mistake(
+                    "scale_too_large",
+                    wrong,
+                    "This prior expects σ above 0.8 too often. The scale b is in the units of σ², "
+                    "and lowering it moves the whole prior down.",
+                )
+                for wrong in ({"a": 1, "b": 1}, {"a": 1, "b": 0.1})
+            ),
+            *(
+                Mistake(
+                    "scale_too_small",
+                    wrong,
+                    "This prior expects σ below 0.2 too often. A small b is not vague: it is a "
+                    "claim that σ is small. Raising it moves the whole prior up.",
+                )
+                for wrong in ({"a": 1, "b": 0.01}, {"a": 1, "b": 0.05})
+            ),
+            Mistake(
+                "too_wide",
+                {"a": 1, "b": 0.08},
+                "Both tails are too heavy, so no value of b will do. Raise a to narrow the prior.",
+            ),
+            Mistake(
+                "too_sure",
+                {"a": 30, "b": 3.3},
+                "This prior all but rules out a surprise on at least one side. Balance the two "
+                "tails with b, and if they are still too thin, lower a.",
+            ),
+        ],
+    ),
     Value(
         "short_eruption_chance",
         reference=short_eruption,
@@ -673,7 +819,7 @@ EXERCISES = [
             Step("the chance of the short kind in each draw", short_chances, up_to="chance"),
         ],
         hints=[
-            "Fit as before, with the new `n` and `y`. Check R-hat before you go on.",
+            "Fit as for the gene, with the new `n` and `y`. Check R-hat before you go on.",
             "For each draw, find the membership of the value 3.0 in the first component. Then "
             "average over the draws.",
         ],
