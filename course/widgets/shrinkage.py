@@ -1,4 +1,4 @@
-"""How the prior on tau sets the amount of pooling in the eight schools (lesson 11)."""
+"""How the priors on tau and mu move the effects in the eight schools (lesson 11)."""
 
 from collections.abc import Callable
 
@@ -19,7 +19,7 @@ LOG_PRIORS: dict[str, Callable[[Array, float], Array]] = {
 
 
 def schools() -> Explorer:
-    """The posterior of tau and of each school's effect, under a prior on tau of your choice."""
+    """The posterior of tau and of each school's effect, under priors of your choice."""
     y, sigma = data.load_columns(data.FOLDER / "eight_schools.csv", "y", "sigma").values()
     place = np.arange(len(y))
 
@@ -35,18 +35,19 @@ def schools() -> Explorer:
     right.set(ylim=(-16, 44), xlabel="school", ylabel="effect (points)")
     right.legend(loc="upper right")
 
-    def update(family: str, scale: float) -> str:
+    def update(family: str, scale: float, mu_sd: float) -> str:
         def log_prior(tau: Array) -> Array:
             return LOG_PRIORS[family](tau, scale)
 
-        fit = hierarchical.posterior(y, sigma, TAU, log_prior, mu_prior=(0, 5))
+        fit = hierarchical.posterior(y, sigma, TAU, log_prior, mu_prior=(0, mu_sd))
         prior.set_ydata(grid.posterior(log_prior, lambda tau: 0, tau=TAU).density)
         posterior.set_ydata(fit.tau_density)
         means.set_ydata(fit.theta_mean)
         ends = zip(place, fit.theta_mean, fit.theta_sd, strict=True)
         bars.set_segments([[(j, mean - sd), (j, mean + sd)] for j, mean, sd in ends])
         return (
-            f"Posterior mean of τ {summary.mean(TAU, fit.tau_density):.1f}. School A: "
+            f"Posterior mean of τ {summary.mean(TAU, fit.tau_density):.1f}, and of μ "
+            f"{fit.mu_mean:.1f}. School A: "
             f"{fit.theta_mean[0]:.1f} ± {fit.theta_sd[0]:.1f}. School C: "
             f"{fit.theta_mean[2]:.1f} ± {fit.theta_sd[2]:.1f}."
         )
@@ -54,5 +55,6 @@ def schools() -> Explorer:
     controls = {
         "family": choice("prior on τ", *LOG_PRIORS),
         "scale": log_slider("scale", 5, 0.5, 30),
+        "mu_sd": log_slider("prior sd of μ", 5, 1, 100),
     }
     return Explorer(figure, [prior, posterior, bars, means], update, controls)

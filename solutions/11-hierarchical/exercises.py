@@ -58,6 +58,7 @@ def population_draws(rng: np.random.Generator) -> Iterator[Case]:
 Z_PRIOR, THETA_PRIOR = "z ~ std_normal();", "theta ~ normal(mu, tau);"
 LOG_TAU_PRIOR = "log(tau) ~ normal(1, 0.75);"
 JACOBIAN = "target += -log(tau);"
+TOTAL_SD = "sqrt(square(sigma) + square(tau))"
 
 
 def hospitals(rng: np.random.Generator) -> Iterator[Case]:
@@ -477,6 +478,8 @@ EXERCISES = [
             "density be multiplied by when its variable changes?",
             "p(τ) = p(log τ) × |d log τ / dτ|. Work out the derivative, and add its *log* to "
             "`target`.",
+            "Each estimate is normal around `mu`. The school's departure and the experiment's "
+            "noise are independent, so their *variances* add, and `normal` takes an sd.",
         ],
         explanation="d log τ / dτ = 1 / τ, so the log Jacobian is −log τ. `tau ~ lognormal(1, "
         "0.75)` says the same in one line: its density has that 1 / τ built in.",
@@ -484,7 +487,7 @@ EXERCISES = [
             Mistake(
                 "jacobian_missing",
                 {JACOBIAN: ""},
-                "The Jacobian is still missing, so your density is τ times too large and favours "
+                "The Jacobian is missing, so your density is τ times too large and favours "
                 "big τ. Stan corrects for the bound on `tau`, but not for a function of it on the "
                 "left of `~`.",
             ),
@@ -525,7 +528,25 @@ EXERCISES = [
             Mistake(
                 "prior_on_mu_left_out",
                 {"mu ~ normal(0, 5);": ""},
-                "The prior on `tau` is now right, but the one on `mu` has gone missing.",
+                "The prior on `tau` is right, but `mu` has none.",
+            ),
+            Mistake(
+                "sds_added",
+                {TOTAL_SD: "sigma + tau"},
+                "The priors are right, but the likelihood adds two standard deviations. For "
+                "independent errors it is the variances that add.",
+            ),
+            Mistake(
+                "variance_passed",
+                {TOTAL_SD: "square(sigma) + square(tau)"},
+                "The priors are right, but you gave `normal` the total variance. It takes the "
+                "standard deviation.",
+            ),
+            Mistake(
+                "spread_left_out",
+                {TOTAL_SD: "sigma"},
+                "`tau` plays no part in your likelihood, which is that of complete pooling. An "
+                "estimate differs from μ by its school's departure as well as by noise.",
             ),
         ],
     ),

@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 from course import data, draws, hierarchical, stan, summary
+from course.widgets import shrinkage
 
 Y, SIGMA = data.load_columns(data.FOLDER / "eight_schools.csv", "y", "sigma").values()
 SCHOOLS = {"J": len(Y), "y": Y, "sigma": SIGMA}
@@ -80,6 +81,31 @@ def test_only_the_centred_program_diverges(noncentred):
     centred = stan.model("eight_schools_centred").sample(SCHOOLS, seed=11, show_progress=False)
     assert centred.divergences.sum() > 0
     assert noncentred.divergences.sum() == 0
+
+
+@pytest.mark.parametrize(("sd", "mu", "school_a"), [(5, 4.4, 6.2), (50, 7.7, 9.3)])
+def test_the_prior_on_mu_moves_school_a(sd, mu, school_a):
+    fit = hierarchical.posterior(Y, SIGMA, TAU, stats.halfcauchy(scale=5).logpdf, mu_prior=(0, sd))
+    assert (fit.mu_mean, fit.theta_mean[0]) == pytest.approx((mu, school_a), abs=0.05)
+    widget = shrinkage.schools()
+    widget.move(mu_sd=sd)
+    assert f"of μ {mu}. School A: {school_a} ±" in widget.caption.value
+
+
+def test_the_forecasts_under_a_wide_prior_on_mu():
+    program = stan.program("eight_schools_noncentred").replace("normal(0, 5)", "normal(0, 50)")
+    fit = stan.quick_fit(program, SCHOOLS, draws=3000, adapt_delta=0.95, warn=False)
+    assert stats.norm.cdf(0, fit["mu"], fit["tau"]).mean() == pytest.approx(0.1, abs=0.02)
+    assert hierarchical.probability_best(fit["theta"])[0] == pytest.approx(0.2, abs=0.04)
+
+
+def test_shorter_steps_do_not_cure_the_funnel_and_non_centring_does_without_them():
+    options = {"seed": 11, "show_progress": False}
+    centred = stan.model("eight_schools_centred").sample(SCHOOLS, adapt_delta=0.95, **options)
+    noncentred = stan.model("eight_schools_noncentred").sample(SCHOOLS, **options)
+    slow, fast = (draws.ess(stan.columns(fit, "tau")["tau"]) for fit in (centred, noncentred))
+    assert centred.divergences.sum() > 0 and slow < 600 and fast > 1500
+    assert np.mean(noncentred.stan_variable("tau") < 0.25) == pytest.approx(0.051, abs=0.015)
 
 
 def test_a_group_that_never_wins_has_probability_zero():
