@@ -188,6 +188,8 @@ def _serve(work: Callable[[], object], folder: Path, seconds: float) -> NoReturn
         threading.Thread(target=_keep_time, args=(psutil.Process().parent(),), daemon=True).start()
         gc.freeze()  # or the collector would copy every page that the kernel shares with it
         builtins.input = _no_input
+        for stream in (1, 2):  # LAPACK and Stan write past Python, into the notebook
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
         undo.record(folder)
         try:
             with quiet():

@@ -73,14 +73,16 @@ def require_data(text: str, given: Collection[str]) -> None:
 
 def interpret(text: str, data: Mapping[str, Any]) -> Any:
     """A `stanli.Model` of the program on this data, ready in milliseconds."""
+    import stanio
     import stanli
 
     # stanli 0.24 turns a loop into one call even where that changes the model: it runs
     # `for (i in 1:N) y ~ normal(mu[i], 1)` as if it said y[i]. This is its switch for that pass.
     os.environ["STANLI_NO_REROLL"] = "1"
+    arrays = {name: list(v) if isinstance(v, tuple) else v for name, v in data.items()}
     try:
         with warnings.catch_warnings(action="always", record=True) as notes:
-            model = stanli.Model(mir=parse(text), data=dict(data))
+            model = stanli.Model(mir=parse(text), data=stanio.dump_stan_json(arrays))
     except RuntimeError as error:
         require_data(text, data)  # only now, since an empty array may be left out
         message = re.sub(r"stanli [\w ]+: ", "", str(error))

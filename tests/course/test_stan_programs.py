@@ -1,6 +1,7 @@
 """Every program in stan/ has one density, whichever engine runs it."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -67,6 +68,16 @@ def test_a_loop_that_lacks_an_index_is_the_sum_of_its_passes(statement):
 
     passes = [rise(statement.replace("[i]", f"[{i}]")) for i in range(1, 9)]
     assert rise(f"for (i in 1:N) {statement}") == approx(sum(passes))
+
+
+def test_data_may_be_a_frame_of_dummies_or_tuples():
+    dummies = pd.get_dummies(pd.Series(["a", "b", "b"])).assign(x=[-1, 0, 1.5])
+    plain = {"N": 3, "K": 3, "X": [[1, 0, -1], [0, 1, 0], [0, 1, 1.5]], "y": [-0.8, 0.3, 0.9]}
+    first, second = (
+        stan.quick_fit("linear_regression", data, warn=False)["beta"]
+        for data in (plain, plain | {"X": dummies, "y": tuple(plain["y"])})
+    )
+    assert np.array_equal(first, second)
 
 
 @pytest.mark.parametrize("components", [1, 2, 3, 5])

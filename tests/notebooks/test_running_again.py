@@ -4,6 +4,7 @@ The cells are read and not run, so a change hidden inside a library call goes un
 """
 
 import ast
+import itertools
 import re
 from collections import Counter
 
@@ -99,7 +100,10 @@ def test_given_cells_can_run_again(assignment):
         for cell in notebooks.read("solutions", assignment).cells
         if cell.cell_type == "code" and not cell.metadata.get("nbgrader", {}).get("solution")
     ]
-    found = [f"`{source.splitlines()[0]}` {fault}" for source, fault in faults(given)]
+    starts = [i for i, source in enumerate(given) if source.startswith("%load_ext")]
+    assert starts[0] == 0
+    sittings = (given[a:b] for a, b in itertools.pairwise([*starts, None]))
+    found = [f"`{cell.splitlines()[0]}` {why}" for one in sittings for cell, why in faults(one)]
     assert not found, "\n".join(found)
 
 

@@ -191,3 +191,9 @@ def test_without_fork_an_answer_that_cannot_be_copied_is_still_judged(monkeypatc
     monkeypatch.setattr(apart, "FORKS", False)
     source = f"def bayes_update(a, b):\n    lock.locked(){RIGHT}"
     assert check("bayes_update", source, lock=threading.Lock()).passed
+
+
+def test_what_a_compiled_library_prints_does_not_bury_the_card(capfd):
+    source = "def bayes_update(prior, likelihood):\n    os.write(1, b'out'), os.write(2, b'err')"
+    assert check("bayes_update", source, os=os).mistake == "no_return"
+    assert capfd.readouterr() == ("", "")

@@ -165,7 +165,7 @@ KNOWN = [
     (
         "parameter_out_of_range",
         r"^ValueError: (p|n|a|b|lam|scale|shape) (<|>|value)|Domain error in arguments",
-        "A distribution gets a parameter outside its range. Check the order of the arguments.",
+        "A distribution gets a parameter outside its range. Check what each of its arguments is.",
     ),
     (
         "integer_array",
