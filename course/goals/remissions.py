@@ -33,7 +33,7 @@ def _believable(alpha_mean: float, alpha_sd: float, beta_sd: float) -> dict[str,
             0.2 <= short <= 0.3
         ),
         f"10% to 15% last over 52 weeks (now {long:.1%})": 0.1 <= long <= 0.15,
-        f"The chance that the drug more than doubles or halves them is 5% to 10% "
+        f"The chance of a more than twofold change, up or down, is 5% to 10% "
         f"(now {dramatic:.1%})": 0.05 <= dramatic <= 0.1,
     }
 

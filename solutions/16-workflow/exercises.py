@@ -100,6 +100,10 @@ def terms(weeks: Any, relapsed: Any, shape: Any, scale: Any, censored: str = "lo
     return np.where(relapsed, weibull.logpdf(weeks), getattr(weibull, censored)(weeks))
 
 
+def picked(relapses: Any, censored: Any, shape: Any, scale: Any) -> Any:
+    return terms(relapses, 1, shape, scale).sum() + terms(censored, 0, shape, scale).sum()
+
+
 def times_not_cut(shape: Any, scale: Any, follow_up: Any, rng: np.random.Generator) -> Any:
     times = scale * rng.weibull(shape, len(follow_up))
     return times, times <= follow_up
@@ -157,20 +161,24 @@ def median_gain_draws__other(alpha: Any, beta: Any, shape: Any) -> Any:
     return stats.weibull_min.median(shape, scale=np.exp(alpha)) * np.expm1(beta)
 
 
-censored_weibull_program__other = """
+censored_lognormal_program__other = """
 data { int N; vector[N] weeks; array[N] int relapsed; vector[N] treated; }
-parameters { real<lower=0> shape; real alpha; real beta; }
+parameters { real<lower=0> sigma; real alpha; real beta; }
 model {
-  vector[N] s = exp(alpha + beta * treated);
-  target += normal_lpdf(alpha | 3, 1) + std_normal_lpdf(beta) + lognormal_lpdf(shape | 0, 0.5);
+  vector[N] mu = alpha + beta * treated;
+  target += normal_lpdf(alpha | 3, 1) + std_normal_lpdf(beta) + lognormal_lpdf(sigma | 0, 0.5);
   for (i in 1:N) {
-    if (relapsed[i]) weeks[i] ~ weibull(shape, s[i]);
-    else target += -pow(weeks[i] / s[i], shape);
+    if (relapsed[i]) weeks[i] ~ lognormal(mu[i], sigma);
+    else target += normal_lccdf(log(weeks[i]) | mu[i], sigma);
   }
 }
 """
 
-SURVIVAL = "target += weibull_lccdf(weeks[i] | shape, scale);"
+SURVIVAL = "target += lognormal_lccdf(weeks[i] | mu, sigma);"
+POSITIONS = (
+    "`relapsed` holds integers, and NumPy reads those as *positions*. `~` turns them into −2 and "
+    "−1, which are positions too. Pick out patients with `relapsed == 1` and `relapsed == 0`."
+)
 LOG_H = "shape * (log(weeks) - alpha - beta * treated)"
 
 EXERCISES = [
@@ -194,7 +202,13 @@ EXERCISES = [
             Mistake(
                 "censored_as_relapses",
                 lambda weeks, relapsed, a, b: (a + len(weeks), b + weeks.sum()),
-                "You counted every patient as a relapse. S(t) has no factor of λ in front.",
+                "You counted every patient as a relapse. S(t) has no factor of λ in front. If you "
+                "meant to pick out the relapses, `weeks[relapsed]` does not: use `relapsed == 1`.",
+            ),
+            Mistake(
+                "flags_as_positions",
+                lambda t, seen, a, b: (a + seen.sum(), b + t[seen].sum() + t[~seen].sum()),
+                POSITIONS,
             ),
             Mistake(
                 "censored_dropped",
@@ -275,6 +289,27 @@ EXERCISES = [
                 "longer than t.",
             ),
             Mistake(
+                "flags_as_positions",
+                lambda t, seen, k, s: picked(t[seen], t[~seen], k, s),
+                POSITIONS,
+            ),
+            Mistake(
+                "negated_flags_as_positions",
+                lambda t, seen, k, s: picked(t[seen == 1], t[~seen], k, s),
+                POSITIONS,
+            ),
+            Mistake(
+                "relapse_flags_as_positions",
+                lambda t, seen, k, s: picked(t[seen], t[seen == 0], k, s),
+                POSITIONS,
+            ),
+            Mistake(
+                "survival_for_all",
+                lambda t, seen, k, s: picked(t[seen == 1], t, k, s),
+                "A patient who relapsed gets both log f(t) and log S(t). The density already "
+                "allows for lasting until t, so log S is for the censored alone.",
+            ),
+            Mistake(
                 "survival_not_logged",
                 lambda t, seen, k, s: terms(t, seen, k, s, "sf").sum(),
                 "You added S(t) itself to log densities. Take its log too.",
@@ -328,121 +363,6 @@ EXERCISES = [
                 lambda *case: (survival.simulate(*case)[0], np.ones(len(case[2]))),
                 "Every patient is marked as a relapse. Compare the *true* time with the "
                 "follow-up, before you cut it short.",
-            ),
-        ],
-    ),
-    Challenge(
-        "sceptical_doctor_prior",
-        goal=remissions.SCEPTIC,
-        hints=[
-            "The first two conditions depend only on α, and the third only on β.",
-            "α is a log of weeks. Bring its sd down to about 1, move its mean until the two tails "
-            "balance, and then adjust the sd. Doubling is β = log 2, which is about 0.7.",
-        ],
-        explanation="She spoke of patients, and you turned that into parameters by looking at "
-        "predictions. Much of the spread in them is chance between patients, which no prior on α "
-        "can remove.",
-        mistakes=[
-            Mistake(
-                "placebo_times_off",
-                {"alpha_mean": 0, "alpha_sd": 10, "beta_sd": 0.4},
-                "The drug's effect is as she says. Now watch the left-hand panel: the mean of α "
-                "trades short remissions for long ones, and its sd adds to both tails.",
-            ),
-            Mistake(
-                "effect_too_wide_or_narrow",
-                {"alpha_mean": 2.8, "alpha_sd": 0.8, "beta_sd": 1},
-                "The remissions on placebo are as she says. Now move the sd of β, until a "
-                "doubling or a halving is unlikely without being ruled out.",
-            ),
-        ],
-    ),
-    Function(
-        "normal_at_peak",
-        reference=approximation.from_grid,
-        cases=peaks,
-        compare=close(rtol=0.01),
-        other_answers=[normal_at_peak__other, normal_at_peak__parabola],
-        steps=[
-            Step("the mode", lambda theta, log: with_sd(theta, log)[0]),
-            Step("the second derivative", lambda theta, log: with_sd(theta, log, -2, -1)[1]),
-        ],
-        hints=[
-            "`np.argmax` gives the peak's position. The formula needs the log density there and "
-            "at its two neighbours.",
-            "Set your second derivative equal to −1 / σ², and solve for σ.",
-        ],
-        explanation="A sharper peak means a smaller sd. The normalising constant only shifts the "
-        "log density up or down, so the method needs no integral at all.",
-        mistakes=[
-            Mistake(
-                "variance_for_sd",
-                lambda theta, log: with_sd(theta, log, power=2),
-                "The mean is right, but the second number is the variance. Return the sd.",
-            ),
-            Mistake(
-                "not_inverted",
-                lambda theta, log: with_sd(theta, log, power=-1),
-                "Your second number is 1 / σ. More curvature should give a *smaller* sd.",
-            ),
-            Mistake(
-                "step_left_out",
-                lambda theta, log: with_sd(theta, log, factor=1 / (theta[1] - theta[0])),
-                "Your sd is measured in grid steps. Divide the second difference by δ².",
-            ),
-            Mistake(
-                "step_not_squared",
-                lambda theta, log: with_sd(theta, log, factor=(theta[1] - theta[0]) ** -0.5),
-                "You divided by the step once. A second derivative divides by it twice.",
-            ),
-            Mistake(
-                "moments_of_the_density",
-                moments,
-                "These are the mean and the sd of the whole density. The approximation uses only "
-                "the peak: where it is, and how sharply it curves.",
-            ),
-        ],
-    ),
-    StanProgram(
-        "censored_weibull_program",
-        cases=trials,
-        other_answers=[censored_weibull_program__other],
-        hints=[
-            "Declare the three parameters, one of them with a bound, and give each its prior. "
-            "Then loop over the patients with `for (i in 1:N) { ... }`.",
-            "In the loop, work out that patient's scale. Then choose what to add to `target` with "
-            "`if (relapsed[i] == 1) { ... } else { ... }`.",
-        ],
-        explanation="`target` is the log posterior, and you may add any log probability to it. "
-        "Here `weibull_lccdf` integrates out each relapse time that nobody saw.",
-        mistakes=[
-            Mistake(
-                "censored_as_relapses",
-                {"weibull_lccdf": "weibull_lpdf"},
-                "Every patient gets the density, as if all had relapsed. The censored need log S.",
-            ),
-            Mistake(
-                "censored_dropped",
-                {SURVIVAL: ""},
-                "The censored patients add nothing to `target`, so the model never hears of the "
-                "longest remissions.",
-            ),
-            Mistake(
-                "wrong_tail",
-                {"weibull_lccdf": "weibull_lcdf"},
-                "For the censored you used the probability of a relapse *before* that time. The "
-                "upper tail is `weibull_lccdf`, with a second c for complementary.",
-            ),
-            Mistake(
-                "flags_reversed",
-                {"relapsed[i] == 1": "relapsed[i] == 0"},
-                "The two kinds of patient have changed places. In `relapsed`, 1 marks a relapse.",
-            ),
-            Mistake(
-                "normal_prior_on_shape",
-                {"lognormal(0, 0.5)": "normal(0, 0.5)"},
-                "Your prior makes `shape` itself normal around 0. It is log k that is normal, so "
-                "k is `lognormal`.",
             ),
         ],
     ),
@@ -579,6 +499,12 @@ EXERCISES = [
                 "the median comes sooner.",
             ),
             Mistake(
+                "median_of_the_draws",
+                lambda alpha, beta, k: np.median(np.exp(alpha + beta)) - np.median(np.exp(alpha)),
+                "You took the median of the *draws*. The task wants the median remission of the "
+                "*patients*: each draw describes two Weibulls, and each of those has a median.",
+            ),
+            Mistake(
                 "exponential_median",
                 lambda alpha, beta, k: survival.median_gain(alpha, beta, np.ones_like(k)),
                 "s × log 2 is the median only when k = 1. The shape has to come in.",
@@ -593,6 +519,123 @@ EXERCISES = [
                 lambda alpha, beta, k: survival.median_gain(alpha, beta - alpha, k),
                 "Your scale on the drug is exp(β), but that is only the factor by which the drug "
                 "stretches the placebo's scale.",
+            ),
+        ],
+    ),
+    StanProgram(
+        "censored_lognormal_program",
+        cases=trials,
+        other_answers=[censored_lognormal_program__other],
+        hints=[
+            "After the priors, loop over the patients with `for (i in 1:N) { ... }`. Each adds one "
+            "term to `target`, as in your `censored_log_likelihood`.",
+            "In the loop, work out that patient's `mu`, which is on the log scale and needs no "
+            "`exp`. Then test `relapsed[i] == 1`.",
+        ],
+        explanation="`lognormal_lccdf` integrates out each relapse time that nobody saw. On the "
+        "real trial this model gives a factor close to the Weibull's, so the report could add "
+        "that to its checks. They part beyond the data: on the drug, about 7% of remissions "
+        "last two years by this model, and about 3% by the Weibull.",
+        mistakes=[
+            Mistake(
+                "censored_as_relapses",
+                {"lognormal_lccdf": "lognormal_lpdf"},
+                "Every patient gets the density, as if all had relapsed. The censored need log S.",
+            ),
+            Mistake(
+                "censored_dropped",
+                {SURVIVAL: ""},
+                "The censored patients add nothing to `target`, so the model never hears of the "
+                "longest remissions.",
+            ),
+            Mistake(
+                "wrong_tail",
+                {"lognormal_lccdf": "lognormal_lcdf"},
+                "For the censored you used the probability of a relapse *before* that time. The "
+                "upper tail is `lognormal_lccdf`, with a second c for complementary.",
+            ),
+            Mistake(
+                "flags_reversed",
+                {"relapsed[i] == 1": "relapsed[i] == 0"},
+                "The two kinds of patient have changed places. In `relapsed`, 1 marks a relapse.",
+            ),
+            Mistake(
+                "median_for_mu",
+                {"alpha + beta * treated[i]": "exp(alpha + beta * treated[i])"},
+                "Unlike the Weibull's scale, the log-normal's `mu` is a *log* of weeks. It needs "
+                "no `exp`.",
+            ),
+        ],
+    ),
+    Challenge(
+        "sceptical_doctor_prior",
+        goal=remissions.SCEPTIC,
+        hints=[
+            "The first two conditions depend only on α, and the third only on β.",
+            "α is a log of weeks. Bring its sd down to about 1, move its mean until the two tails "
+            "balance, and then adjust the sd. Doubling is β = log 2, which is about 0.7.",
+        ],
+        explanation="She spoke of patients, and you turned that into parameters by looking at "
+        "predictions. Now put her sd of β into the loop at the end of step 6. Even she comes to "
+        "believe that the drug works, though by a factor of only about 2.3.",
+        mistakes=[
+            Mistake(
+                "placebo_times_off",
+                {"alpha_mean": 0, "alpha_sd": 10, "beta_sd": 0.4},
+                "The drug's effect is as she says. Now watch the left-hand panel: the mean of α "
+                "trades short remissions for long ones, and its sd adds to both tails.",
+            ),
+            Mistake(
+                "effect_too_wide_or_narrow",
+                {"alpha_mean": 2.8, "alpha_sd": 0.8, "beta_sd": 1},
+                "The remissions on placebo are as she says. Now move the sd of β, until a "
+                "twofold change is unlikely without being ruled out.",
+            ),
+        ],
+    ),
+    Function(
+        "normal_at_peak",
+        reference=approximation.from_grid,
+        cases=peaks,
+        compare=close(rtol=0.01),
+        other_answers=[normal_at_peak__other, normal_at_peak__parabola],
+        steps=[
+            Step("the mode", lambda theta, log: with_sd(theta, log)[0]),
+            Step("the second derivative", lambda theta, log: with_sd(theta, log, -2, -1)[1]),
+        ],
+        hints=[
+            "`np.argmax` gives the peak's position. The formula needs the log density there and "
+            "at its two neighbours.",
+            "Set your second derivative equal to −1 / σ², and solve for σ.",
+        ],
+        explanation="A sharper peak means a smaller sd. The normalising constant only shifts the "
+        "log density up or down, so the method needs no integral at all.",
+        mistakes=[
+            Mistake(
+                "variance_for_sd",
+                lambda theta, log: with_sd(theta, log, power=2),
+                "The mean is right, but the second number is the variance. Return the sd.",
+            ),
+            Mistake(
+                "not_inverted",
+                lambda theta, log: with_sd(theta, log, power=-1),
+                "Your second number is 1 / σ. More curvature should give a *smaller* sd.",
+            ),
+            Mistake(
+                "step_left_out",
+                lambda theta, log: with_sd(theta, log, factor=1 / (theta[1] - theta[0])),
+                "Your sd is measured in grid steps. Divide the second difference by δ².",
+            ),
+            Mistake(
+                "step_not_squared",
+                lambda theta, log: with_sd(theta, log, factor=(theta[1] - theta[0]) ** -0.5),
+                "You divided by the step once. A second derivative divides by it twice.",
+            ),
+            Mistake(
+                "moments_of_the_density",
+                moments,
+                "These are the mean and the sd of the whole density. The approximation uses only "
+                "the peak: where it is, and how sharply it curves.",
             ),
         ],
     ),
