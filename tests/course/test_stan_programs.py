@@ -29,7 +29,12 @@ DATA = {
     "handedness": {"n": 50, "x": 7, "a": 1, "b": 10},
     "linear_regression": {"N": 3, "K": 2, "X": [[1, -1], [1, 0], [1, 1.5]], "y": [-0.8, 0.3, 0.9]},
     "newcomb": {"n": 3, "y": [28, -44, 29]},
-    "remission": {"N": 4, "weeks": [3, 8, 6, 32], "relapsed": [1, 1, 1, 0], "treated": [0, 0, 1, 1]},
+    "remission": {
+        "N": 4,
+        "weeks": [3, 8, 6, 32],
+        "relapsed": [1, 1, 1, 0],
+        "treated": [0, 0, 1, 1],
+    },
     "seizures": {
         "N": 4,
         "J": 2,

@@ -42,7 +42,7 @@ JACOBIAN = "target += log(2 * sigma);"
         ("mixture_program", "log(2 * sigma)", "log(2 / sigma)", "wrong_jacobian", "Jacobian"),
         ("mixture_program", "| 1, 1)", "| 2, 1)", "wrong_prior", "Its Jacobian is right"),
         ("mixture_program", "mu[k], sigma", "mu[1], sigma", "wrong_likelihood", "`1`"),
-        ("censored_weibull_program", "shape, scale", "scale, shape", "wrong_likelihood", "order"),
+        ("censored_lognormal_program", "mu, sigma", "sigma, mu", "wrong_likelihood", "order"),
         ("mixture_program", "y[i]", "y[i - 1]", "index_out_of_range", "off by one"),
         ("gentoo_program", "mu[2] - mu[1]", "abs(mu[1] - mu[2])", "wrong_quantity", "not for all"),
         ("gentoo_program", "mu[2] - mu[1]", "mu[1] - mu[0]", "index_out_of_range", "`gap`"),
@@ -77,8 +77,8 @@ def test_a_missing_term(name, gone, mistake):
 
 
 def test_a_statement_that_lacks_its_else():
-    source = stan_cell("censored_weibull_program", "else {", "{")
-    verdict = check("censored_weibull_program", source)
+    source = stan_cell("censored_lognormal_program", "else {", "{")
+    verdict = check("censored_lognormal_program", source)
     assert "not under an `else`" in verdict.message and verdict.line == line_with("lccdf", source)
 
 
