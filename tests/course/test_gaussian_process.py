@@ -92,10 +92,50 @@ def test_stan_agrees_with_a_grid_over_the_hyperparameters(kernel):
         assert chains.mean() == approx(expected, abs=4 * draws.mcse(chains))
 
 
+def test_the_count_model_agrees_with_prior_draws_weighted_by_their_likelihood():
+    x, y = np.array([0, 0.8, 2, 3.5]), np.array([9, 6, 1, 0])
+    rng, size = np.random.default_rng(1), 200_000
+    prior = {
+        "mu": rng.normal(1, 1, size),
+        "amplitude": np.abs(rng.normal(0, 1, size)),
+        "length_scale": rng.lognormal(0.5, 0.5, size),
+    }
+    # The curves come from eigenvectors, so this route shares no Cholesky factor with the program.
+    scaled = np.subtract.outer(x, x) / prior["length_scale"][:, None, None]
+    values, vectors = np.linalg.eigh(np.exp(-(scaled**2) / 2))
+    shapes = np.einsum("dij,dj->di", vectors, rng.normal(0, np.sqrt(values.clip(0))))
+    rates = np.exp(prior["mu"][:, None] + prior["amplitude"][:, None] * shapes)
+    weights = stats.poisson.pmf(y, rates).prod(axis=1)
+    weights /= weights.sum()
+
+    program = declared("15-gaussian-processes")["count_curve_program"].reference
+    fit = stan.quick_fit(program, {"N": 4, "x": x, "y": y}, adapt_delta=0.95)
+    for name, drawn in prior.items():
+        expected, chains = weights @ drawn, fit.columns()[name]
+        error = np.hypot(draws.mcse(chains), np.linalg.norm(weights * (drawn - expected)))
+        assert chains.mean() == approx(expected, abs=4 * error)
+
+
 def test_the_rate_is_taken_within_each_curve():
     slopes, x = np.linspace(0, 1, 101), np.array([10, 15, 30])
     curves = np.outer(slopes, x) + np.random.default_rng(1).normal(0, 50, (101, 1))
     assert gp.rate_interval(curves, x, 15, 30) == approx((0.05, 0.95))
+
+
+def test_a_jagged_kernel_gives_a_lower_and_wider_rate_for_1980_to_2000():
+    axes = {
+        "amplitude": np.linspace(0.01, 1.41, 24),
+        "length_scale": np.linspace(2, 130, 33),
+        "sigma": np.linspace(0, 0.16, 17),
+    }
+    rng, intervals = np.random.default_rng(1), []
+    for kernel in (gp.squared_exponential, gp.exponential):
+        drawn = gp.grid_posterior(kernel, X, Y, log_prior, **axes).draw(1000, rng)
+        curves = gp.curve_draws(kernel, X, Y, [5, 25], **drawn, rng=rng)
+        intervals.append(gp.rate_interval(curves, [5, 25], 5, 25))
+    smooth, jagged = 10 * np.array(intervals)
+    assert smooth == approx([0.09, 0.19], abs=0.015)
+    assert all(jagged < smooth) and np.ptp(jagged) > np.ptp(smooth)
 
 
 def test_a_kernel_that_meets_the_belief_draws_curves_that_do():
