@@ -179,10 +179,11 @@ FAULTS = {
 
 
 def faults_left() -> Iterator[Mistake]:
+    """Each card points to one fault at most, so that the search is left to the student."""
     for number, words in enumerate(["One fault is", "Two faults are", "All three faults are"], 1):
         for names in itertools.combinations(FAULTS, number):
             edits = {old: new for name in names for old, new in FAULTS[name][0].items()}
-            advice = " ".join(FAULTS[name][1] for name in names)
+            advice = FAULTS[names[0]][1] if number < 3 else "Follow how `f` is built, line by line."
             yield Mistake(
                 "_and_".join(names), edits, f"{words} left. {advice}", credit=1 - number / 3
             )
@@ -216,6 +217,16 @@ EXERCISES = [
                 "amplitude_left_out",
                 lambda: (0.45, math.sqrt(1 - 0.9**2)),
                 "The mean is right, but the sd lacks its factor α.",
+            ),
+            Mistake(
+                "root_left_out",
+                lambda: (0.45, 0.4 * (1 - 0.9**2)),
+                "The mean is right, but the sd needs the *square root* of 1 − ρ².",
+            ),
+            Mistake(
+                "two_decimals",
+                lambda: (0.45, 0.17),
+                "The mean is right, and the sd is close. Give it to three decimals.",
             ),
             Mistake(
                 "value_taken_for_z",
@@ -400,7 +411,7 @@ EXERCISES = [
             Mistake(
                 "band_taken_for_predictive",
                 "a",
-                "Even with the right length scale, the points would scatter round the curve with "
+                "However well the curve fitted, the points would scatter round the curve with "
                 "sd σ. Does this band include that scatter?",
             ),
             Mistake(
@@ -463,6 +474,7 @@ EXERCISES = [
         reference=gp.rate_interval,
         cases=curve_sets,
         compare=close(rtol=0, atol=lambda case: 0.04 * rates(**case).std()),
+        also=[lambda *case: np.reshape(gp.rate_interval(*case), (2, 1))],  # from a column of rates
         other_answers=[rate_interval__other],
         steps=[Step("each curve's rate", rates)],
         hints=[
@@ -523,6 +535,17 @@ EXERCISES = [
                 "sds_added",
                 lambda: stats.norm.sf(0.5, 0, 0.4 + 0.1),
                 "You added the two sds. It is the variances of independent terms that add.",
+            ),
+            Mistake(
+                "variance_for_sd",
+                lambda: stats.norm.sf(0.5, 0, 0.4**2 + 0.1**2),
+                "You used the variance, 0.17, where SciPy wants the sd. Take its square root.",
+            ),
+            Mistake(
+                "two_decimals",
+                lambda: 0.11,
+                "This is close, but give three decimals. Two cannot show whether you included "
+                "the noise.",
             ),
             Mistake(
                 "wrong_tail",
