@@ -12,11 +12,15 @@ from scipy import stats
 
 import course
 from course import (
+    approximation,
     bayes,
     binomial,
+    calibration,
+    causal,
     checking,
     clusters,
     comparisons,
+    counts,
     decision,
     draws,
     gamma,
@@ -24,13 +28,16 @@ from course import (
     hierarchical,
     joint,
     lifetimes,
+    linear,
     logistic,
     mcmc,
     mixture,
     predictive,
     summary,
+    survival,
     trend,
 )
+from course import gaussian_process as gp
 
 RNG = object()  # stands for a freshly seeded generator
 # Whole numbers that fit an int8, whose sums and products do not.
@@ -41,6 +48,8 @@ WEIGHTS, MEANS = [0.25, 0.75], [70, 120]
 CHAINS = np.random.default_rng(1).integers(60, 127, (2, 100)).tolist()
 TALL = np.transpose(CHAINS).tolist()
 PAIRS = [[0.25, 0.75]] * 4 + [[0.5, 0.5]], [[b, c + 0.5] for b, c in zip(B, C, strict=True)]
+FLAGS, DESIGN = [1, 0, 1, 1, 0], [[1, a] for a in A]
+COVARIANCE = [[127, 100], [100, 120]]
 
 
 def bowl(x):
@@ -53,6 +62,38 @@ def slope(x):
 
 # A call of every public function, and which of its arguments pair up element by element.
 CALLS = {
+    approximation.from_grid: ((THETA, HUMP), (0, 1)),
+    approximation.normal: ((bowl, [90]), ()),
+    calibration.ranks: ((THETA, PAIRS[1]), (0, 1)),
+    calibration.histogram: ((A, 127, 4), ()),
+    calibration.band: ((127, 4), ()),
+    causal.simulate_cough: ((127, 100, RNG), ()),
+    counts.expected: ((1, [0.25, 0.5], [[u, 1] for u in UNIT], A), (2, 3)),
+    counts.dispersion: ((A, B), (0, 1)),
+    counts.overdispersed_draws: ((A, 100, RNG), ()),
+    counts.new_group_counts: ((UNIT, UNIT[::-1], UNIT, UNIT[::-1], 100, RNG), (0, 1, 2, 3)),
+    counts.slope_log_likelihood: ((A, B, UNIT, [1, 2]), (0, 1)),
+    gp.squared_exponential: ((A, B, 100, 127), ()),
+    gp.exponential: ((A, B, 100, 127), ()),
+    gp.periodic: ((A, B, 100, 2, 127), ()),
+    gp.line: ((A, B, 100, 127), ()),
+    gp.correlate: ((MEANS, COVARIANCE), ()),
+    gp.draws: ((COVARIANCE, 3, RNG), ()),
+    gp.posterior: ((COVARIANCE, COVARIANCE, COVARIANCE, MEANS, 100), ()),
+    gp.log_likelihood: ((COVARIANCE, MEANS, 100), ()),
+    gp.rate_interval: (([A, B, C], THETA, 80, 120), ()),
+    linear.design: ((A, B), (0, 1)),
+    linear.line_in_units: ((A, B, 100, 127, 100, 120), (0, 1)),
+    linear.least_squares: ((DESIGN, B), (0, 1)),
+    linear.covariance: ((DESIGN, 100, 127), ()),
+    linear.posterior_mean: ((DESIGN, B, 100, 127), (0, 1)),
+    linear.log_densities: ((DESIGN, B, PAIRS[0], C), (0, 1)),
+    survival.rate_posterior: ((A, FLAGS, 127, 100), (0, 1)),
+    survival.median: ((B, A), (0, 1)),
+    survival.log_likelihood: ((A, FLAGS, 2, 100), (0, 1)),
+    survival.simulate: ((2, A, C, RNG), (1, 2)),
+    survival.median_gain: ((UNIT, UNIT[::-1], B), (0, 1, 2)),
+    survival.kaplan_meier: ((A, FLAGS), (0, 1)),
     bayes.evidence: ((A, B), (0, 1)),
     bayes.update: ((A, B), (0, 1)),
     bayes.normalize: ((A,), ()),
@@ -156,6 +197,7 @@ CALLS = {
 }
 # These take functions, keywords or checked arrays, and are tested further down or through others.
 OTHERS = {grid.posterior, grid.cell_widths, grid.integrate, hierarchical.posterior, draws.table}
+OTHERS |= {calibration.run, gp.grid_posterior, gp.curve_draws}
 every = pytest.mark.parametrize("function", CALLS, ids=lambda f: f"{f.__module__}.{f.__name__}")
 pytestmark = pytest.mark.filterwarnings("ignore::course.grid_edges.GridWarning")
 
