@@ -83,9 +83,10 @@ def hamiltonian(
     steps: int,
     rng: np.random.Generator,
 ) -> Array:
-    """Hamiltonian Monte Carlo: each step proposes the end of a path with a random momentum m.
+    """Hamiltonian Monte Carlo: each step proposes the end of a leapfrog path.
 
-    It is accepted by the Metropolis rule, applied to log density − |m|² / 2.
+    Its momentum m starts as a fresh standard normal draw. The end is accepted by the Metropolis
+    rule, applied to log density − |m|² / 2.
     """
     steps = require.whole("steps", steps)
     current, log_current = _begin(log_density, require.vector("start", start), steps)

@@ -187,6 +187,11 @@ MAIZE_MISTAKES = [
     Mistake("slice_for_marginal", lambda: slice_at_peak(maize_posterior().max(axis=0)), SLICE),
     Mistake("slice_for_marginal", lambda: slice_at_peak(maize_posterior().sum(axis=0)), SLICE),
     Mistake(
+        "maximum_for_sum",
+        lambda: grid.normalize(maize_posterior().max(axis=1), MU_STEP),
+        "You kept only the best σ for each μ. Every σ contributes to a marginal.",
+    ),
+    Mistake(
         "wrong_axis",
         lambda: grid.normalize(maize_posterior().sum(axis=0), MU_STEP),
         MAIZE_WRONG_AXIS,

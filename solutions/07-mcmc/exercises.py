@@ -616,7 +616,7 @@ EXERCISES = [
         ],
         explanation="The puck slides towards the peak at 0.12 and gathers speed, which will carry "
         "it up the other side. The second push is weaker than the first, because the bowl is "
-        "flatter there.",
+        "less steep there.",
         mistakes=[
             Mistake(
                 "gradient_not_updated",
@@ -648,6 +648,11 @@ EXERCISES = [
                 "inner_derivative_left_out",
                 lambda: leap(lambda theta: 7 / theta + 52 / (1 - theta)),
                 "Check the sign of your gradient's second term: log(1 − θ) falls as θ rises.",
+            ),
+            Mistake(
+                "too_few_digits",
+                lambda: [float(f"{value:.2g}") for value in leap()],
+                "These are right to two significant digits. The task asks for at least three.",
             ),
         ],
     ),
@@ -705,7 +710,8 @@ EXERCISES = [
             Mistake(
                 "prior_left_out",
                 lambda: darwin(prior_sd=np.inf),
-                "This is about what the likelihood alone gives. Is the log prior missing?",
+                "This is about what the likelihood alone gives. Is the log prior missing, or far "
+                "too wide? SciPy's `scale` is the standard deviation, not the variance.",
             ),
             Mistake(
                 "prior_for_each_pair",
@@ -733,12 +739,6 @@ EXERCISES = [
                 "tails_for_80",
                 lambda: darwin(mass=0.8),
                 "This is as narrow as an 80% interval. The 10% left out is shared by two tails.",
-            ),
-            Mistake(
-                "variance_for_sd",
-                lambda: darwin(prior_sd=20**2),
-                "Your prior is too wide to have any effect, as when it is given the variance. "
-                "SciPy's `scale` is the standard deviation.",
             ),
         ],
     ),
