@@ -5,9 +5,6 @@ the two end points count half, which matters when a density is high at the end o
 """
 
 import math
-import os
-import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 
@@ -19,7 +16,6 @@ from course.grid_functions import LogFunction
 from course.require import Array
 
 MAX_POINTS = 50_000_000
-BLOCK_POINTS = 4000
 
 
 @dataclass(frozen=True)
@@ -111,7 +107,7 @@ def posterior(log_prior: LogFunction, log_likelihood: LogFunction, **axes: Array
 
     grid_functions.require_pointwise("log_prior", log_prior, grids)
     grid_functions.require_pointwise("log_likelihood", log_likelihood, grids)
-    log_joint = partial(_in_blocks, log_prior, log_likelihood)
+    log_joint = partial(grid_functions.log_joint, log_prior, log_likelihood)
     values = grid_edges.evaluate(log_joint, grids)
     peak = values.max()
     if peak == -np.inf:
@@ -129,32 +125,6 @@ def posterior(log_prior: LogFunction, log_likelihood: LogFunction, **axes: Array
             lambda at: log_joint(at) - peak - np.log(area), grids, name, result.marginal(name)
         )
     return result
-
-
-def _in_blocks(
-    log_prior: LogFunction, log_likelihood: LogFunction, axes: dict[str, Array]
-) -> Array:
-    """log prior + log likelihood, a few rows of the grid at a time and on every core.
-
-    A likelihood often makes arrays of the grid's size times the data's. In blocks they stay small.
-    """
-    (first, rows), *others = axes.items()
-    out = np.empty([len(points) for points in axes.values()])
-    height = max(1, BLOCK_POINTS // out[0].size) if others else len(rows)
-
-    def fill(start: int) -> None:
-        block = slice(start, start + height)
-        part = axes | {first: rows[block]}
-        with np.errstate(all="ignore"):
-            out[block] = sum(grid_functions.call(f, part) for f in (log_prior, log_likelihood))
-
-    began = time.perf_counter()
-    fill(0)
-    rest = range(height, len(rows), height)
-    worth_threads = time.perf_counter() - began > 0.001
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
-        list((threads.map if worth_threads else map)(fill, rest))
-    return out
 
 
 def marginal_alpha(joint: ArrayLike, alpha: ArrayLike, beta: ArrayLike) -> Array:

@@ -1,6 +1,9 @@
 """Calling a log prior or log likelihood on a grid, and making sure that it can be."""
 
+import os
+import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,6 +11,7 @@ from numpy.typing import ArrayLike
 from course.require import Array
 
 LogFunction = Callable[..., ArrayLike]
+BLOCK_POINTS = 4000
 
 
 def call(function: LogFunction, axes: dict[str, Array]) -> Array:
@@ -16,6 +20,30 @@ def call(function: LogFunction, axes: dict[str, Array]) -> Array:
     # A single parameter goes unnamed, so that `stats.halfnorm.logpdf` will do as a prior.
     values = function(*mesh.values()) if len(mesh) == 1 else function(**mesh)
     return np.asarray(values, dtype=float)
+
+
+def log_joint(log_prior: LogFunction, log_likelihood: LogFunction, axes: dict[str, Array]) -> Array:
+    """log prior + log likelihood, a few rows of the grid at a time and on every core.
+
+    A likelihood often makes arrays of the grid's size times the data's. In blocks they stay small.
+    """
+    (first, rows), *others = axes.items()
+    out = np.empty([len(points) for points in axes.values()])
+    height = max(1, BLOCK_POINTS // out[0].size) if others else len(rows)
+
+    def fill(start: int) -> None:
+        block = slice(start, start + height)
+        part = axes | {first: rows[block]}
+        with np.errstate(all="ignore"):
+            out[block] = sum(call(f, part) for f in (log_prior, log_likelihood))
+
+    began = time.perf_counter()
+    fill(0)
+    rest = range(height, len(rows), height)
+    worth_threads = time.perf_counter() - began > 0.001
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
+        list((threads.map if worth_threads else map)(fill, rest))
+    return out
 
 
 def require_pointwise(name: str, function: LogFunction, axes: dict[str, Array]) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import islice
 
-from rich.progress import Progress
+from tqdm import tqdm
 
 from autograde.assignment.cells import Unreadable, read_cells
 from autograde.assignment.digests import digest
@@ -109,8 +109,10 @@ class _Batch:
         """Keep only a few submissions in flight, so that memory does not grow with the class."""
         running: dict[futures.Future[Graded], tuple[str, str, list[str]]] = {}
         waiting = iter(students)
-        with Progress(transient=True, disable=not sys.stdout.isatty()) as progress:
-            bar = progress.add_task(f"Grading {self.name}", total=len(students))
+        # It shows only in a terminal.
+        with tqdm(
+            desc=f"Grading {self.name}", total=len(students), leave=False, disable=None
+        ) as bar:
             while (batch := list(islice(waiting, window - len(running)))) or running:
                 for student in batch:
                     submission = load_submission(self.folder, self.name, student)
@@ -124,11 +126,11 @@ class _Batch:
                         running[job] = student, work, reasons
                     else:
                         self._keep(student, record, rows)
-                        progress.advance(bar)
+                        bar.update()
                 if len(running) == window or not batch:
                     for job in futures.wait(running, return_when=futures.FIRST_COMPLETED).done:
                         self._store(*running.pop(job), job.result())
-                        progress.advance(bar)
+                        bar.update()
 
     def _is_intact(self, student: str, record: Record) -> bool:
         """If not, the notebook is run again for the marker and the feedback, and its marks stay."""
