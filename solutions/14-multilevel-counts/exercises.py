@@ -107,19 +107,22 @@ def ship_design(*factors: str) -> tuple[Any, Any]:
     return ships, pd.get_dummies(ships[list(factors)].astype(str), drop_first=True, dtype=float)
 
 
-def ship_ratios(exposure: Any = lambda months: months, *, years: bool = True) -> Array:
+def ship_ratios(
+    exposure: Any = lambda months: months, *, periods: bool = True, alpha_mean: float = -6
+) -> Array:
     """At the posterior's mode, which is within 1% of the medians and has no Monte Carlo error."""
-    ships, columns = ship_design("period", "type", *(["year"] if years else []))
+    ships, columns = ship_design("type", "year", *(["period"] if periods else []))
     X, y = columns.to_numpy(), ships["incidents"].to_numpy()
     offset = np.log(exposure(ships["service"].to_numpy()))
 
     def loss(theta: Array) -> float:
         log_mu = offset + theta[0] + X @ theta[1:]
-        prior = ((theta[0] + 6) / 1.5) ** 2 + theta[1:] @ theta[1:]
+        prior = ((theta[0] - alpha_mean) / 1.5) ** 2 + theta[1:] @ theta[1:]
         return float(np.sum(np.exp(log_mu) - y * log_mu) + prior / 2)
 
     start = np.r_[np.log(y.sum() / np.exp(offset).sum()), np.zeros(X.shape[1])]
-    return np.asarray(np.exp(optimize.minimize(loss, start).x[1:3]))
+    beta = dict(zip(columns, optimize.minimize(loss, start).x[1:], strict=True))
+    return np.asarray(np.exp([beta["year_70"], beta["type_B"]]))
 
 
 # Right answers as students might write them.
@@ -138,10 +141,10 @@ def new_patient_counts__other(
 
 
 def ship_rate_ratios__other() -> Any:
-    ships, X = ship_design("period", "type", "year")
+    ships, X = ship_design("year", "type", "period")
     given = {"X": X.to_numpy(), "exposure": ships["service"], "y": ships["incidents"]}
     fit = course.stan.quick_fit("counts_poisson", given | {"N": len(X), "K": 8, "alpha_mean": -6})
-    return tuple(np.exp(np.median(fit["beta"][:, :2], axis=0)))
+    return tuple(np.exp(np.median(fit["beta"][:, [1, 3]], axis=0)))
 
 
 negative_binomial_program__other = """
@@ -257,6 +260,12 @@ EXERCISES = [
                 "You divided by μ². A Poisson count's *variance* is μ, and its sd is √μ.",
             ),
             Mistake(
+                "variance_of_the_data",
+                lambda y, mu: np.mean((y - mu) ** 2) / y.var(),
+                "You divided by the variance of the data. Use the variance that the *model* gives "
+                "each count, which for a Poisson count is its mean.",
+            ),
+            Mistake(
                 "summed",
                 lambda y, mu: np.sum((y - mu) ** 2 / mu),
                 "This is the sum of the ratios, which grows with the data. Return their average.",
@@ -296,7 +305,8 @@ EXERCISES = [
             Mistake(
                 "no_counting_noise",
                 lambda mu, phi, rng: mu * rng.gamma(phi, 1 / phi, len(mu)),
-                "These are the multiplied means, and not whole numbers. Draw a count from each.",
+                "These are not whole numbers. The multiplier belongs on the mean, and the Poisson "
+                "draw comes last.",
             ),
         ],
     ),
@@ -436,6 +446,59 @@ EXERCISES = [
             ),
         ],
     ),
+    Sampler(
+        "new_patient_counts",
+        reference=counts.new_group_counts,
+        cases=populations,
+        features=patient_features,
+        other_answers=[new_patient_counts__other],
+        hints=[
+            "Each posterior draw is one possible population. Draw one patient from each: an "
+            "intercept and a slope.",
+            "In the trial the predictor is 1, so the log rate is the intercept plus the slope. "
+            "Turn that into an expected count, and draw the count.",
+        ],
+        explanation="The forecast has three layers: what the population is like, which of its "
+        "members walks in, and how their weeks happen to go. Here the second is much the largest.",
+        mistakes=[
+            Mistake(
+                "typical_patient",
+                lambda a, b, tau_a, tau_b, t, rng: rng.poisson(t * np.exp(a + b)),
+                "Every one of your patients is exactly typical. A new patient has an intercept "
+                "and a slope of their own, drawn from the population.",
+            ),
+            Mistake(
+                "slope_not_drawn",
+                lambda a, b, tau_a, tau_b, t, rng: rng.poisson(t * rng.lognormal(a + b, tau_a)),
+                "Your patients have their own intercepts, but all have the mean slope.",
+            ),
+            Mistake(
+                "sds_added",
+                lambda a, b, tau_a, tau_b, t, rng: rng.poisson(
+                    t * rng.lognormal(a + b, tau_a + tau_b)
+                ),
+                "Your log rates have sd τ_a + τ_b. The intercept and the slope are independent, "
+                "so it is their *variances* that add.",
+            ),
+            Mistake(
+                "baseline_forecast",
+                lambda a, b, tau_a, tau_b, t, rng: rng.poisson(t * rng.lognormal(a, tau_a)),
+                "This is a count at baseline. In the trial, the patient's slope applies too.",
+            ),
+            Mistake(
+                "no_counting_noise",
+                lambda a, b, tau_a, tau_b, t, rng: t * rng.lognormal(a + b, np.hypot(tau_a, tau_b)),
+                "These are expected counts, and not whole numbers. Draw a count from each.",
+            ),
+            Mistake(
+                "exposure_left_out",
+                lambda a, b, tau_a, tau_b, t, rng: counts.new_group_counts(
+                    a, b, tau_a, tau_b, 1, rng
+                ),
+                "These are counts for one week. The exposure is `weeks`.",
+            ),
+        ],
+    ),
     Challenge(
         "slope_spread_prior",
         goal=slopes.BELIEVABLE,
@@ -494,75 +557,22 @@ EXERCISES = [
             ),
         ],
     ),
-    Sampler(
-        "new_patient_counts",
-        reference=counts.new_group_counts,
-        cases=populations,
-        features=patient_features,
-        other_answers=[new_patient_counts__other],
-        hints=[
-            "Each posterior draw is one possible population. Draw one patient from each: an "
-            "intercept and a slope.",
-            "In the trial the predictor is 1, so the log rate is the intercept plus the slope. "
-            "Turn that into an expected count, and draw the count.",
-        ],
-        explanation="The forecast has three layers: what the population is like, which of its "
-        "members walks in, and how their weeks happen to go. Here the second is much the largest.",
-        mistakes=[
-            Mistake(
-                "typical_patient",
-                lambda a, b, tau_a, tau_b, t, rng: rng.poisson(t * np.exp(a + b)),
-                "Every one of your patients is exactly typical. A new patient has an intercept "
-                "and a slope of their own, drawn from the population.",
-            ),
-            Mistake(
-                "slope_not_drawn",
-                lambda a, b, tau_a, tau_b, t, rng: rng.poisson(t * rng.lognormal(a + b, tau_a)),
-                "Your patients have their own intercepts, but all have the mean slope.",
-            ),
-            Mistake(
-                "sds_added",
-                lambda a, b, tau_a, tau_b, t, rng: rng.poisson(
-                    t * rng.lognormal(a + b, tau_a + tau_b)
-                ),
-                "Your log rates have sd τ_a + τ_b. The intercept and the slope are independent, "
-                "so it is their *variances* that add.",
-            ),
-            Mistake(
-                "baseline_forecast",
-                lambda a, b, tau_a, tau_b, t, rng: rng.poisson(t * rng.lognormal(a, tau_a)),
-                "This is a count at baseline. In the trial, the patient's slope applies too.",
-            ),
-            Mistake(
-                "no_counting_noise",
-                lambda a, b, tau_a, tau_b, t, rng: t * rng.lognormal(a + b, np.hypot(tau_a, tau_b)),
-                "These are expected counts, and not whole numbers. Draw a count from each.",
-            ),
-            Mistake(
-                "exposure_left_out",
-                lambda a, b, tau_a, tau_b, t, rng: counts.new_group_counts(
-                    a, b, tau_a, tau_b, 1, rng
-                ),
-                "These are counts for one week. The exposure is `weeks`.",
-            ),
-        ],
-    ),
     Value(
         "ship_rate_ratios",
         reference=ship_ratios,
         compare=close(rtol=0.03, atol=0),
-        other_answers=[ship_rate_ratios__other, lambda: (1.47, 0.59)],
+        other_answers=[ship_rate_ratios__other, lambda: (2.18, 0.59)],
         steps=[Step("the two coefficients", lambda: np.log(ship_ratios()))],
         hints=[
-            "`pd.get_dummies(..., drop_first=True)` makes the columns. It leaves numbers alone, so "
-            "turn the three factors into text first, with `.astype(str)`.",
-            "Build the data as for the seizures, with `X` as floats. Which column says how long "
-            "each row's ships were at risk?",
+            "Look at your table of indicators. If it has six columns, `year` and `period` are "
+            "still numbers.",
+            "The data need the same keys as `regression_data`. Which column says how long each "
+            "row's ships were at risk?",
             "The columns of `fit['beta']` are in the order of those of `X`. Each is a *log* ratio.",
         ],
-        explanation="For ships of one type and vintage, the later period had about 1.5 times the "
-        "rate. Type B had the most incidents by far, yet about 0.6 times the rate of type A: it "
-        "also had by far the most service.",
+        explanation="For one type and period, the newer ships had over twice the rate. Type B had "
+        "the most incidents by far, yet about 0.6 times the rate of type A: it also had by far the "
+        "most service. Before you quote intervals for these, check the dispersion.",
         mistakes=[
             Mistake(
                 "exposure_left_out",
@@ -581,15 +591,21 @@ EXERCISES = [
                 "These are the coefficients. A rate ratio is the exponential of one.",
             ),
             Mistake(
-                "year_left_out",
-                lambda: ship_ratios(years=False),
-                "The year of construction is missing. Newer ships served mostly in the later "
-                "period, so their rates are being credited to it.",
+                "period_left_out",
+                lambda: ship_ratios(periods=False),
+                "The period is missing. Newer ships served mostly in the later one, so its "
+                "higher rate is being put down to them.",
+            ),
+            Mistake(
+                "prior_of_the_seizures",
+                lambda: ship_ratios(alpha_mean=1),
+                "These are the ratios with `alpha_mean` still at 1, which expects three incidents "
+                "a month. That pulls the intercept up, and the coefficients down to make up.",
             ),
             Mistake(
                 "order_swapped",
                 lambda: ship_ratios()[::-1],
-                "Both ratios are right, but the period's should come first.",
+                "Both ratios are right, but the year's should come first.",
                 credit=0.75,
             ),
         ],

@@ -108,7 +108,7 @@ def test_varying_slopes_and_the_grid_behind_the_sliders():
 
 
 def test_correlated_slopes_with_overdispersion():
-    fit = stan.quick_fit("seizures_correlated", PATIENTS, seed=14, warmup=500)
+    fit = stan.quick_fit("seizures_correlated", PATIENTS, seed=14, warmup=300)
     assert_near_the_maximum(fit, both_integrated_out, tau_a=1, tau_b=1, rho=0, phi=5)
 
 
