@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tests.support import classes, notebooks
+from autograde.classroom import setup
+from tests.support import notebooks
 from tests.support.classes import Work, command
 from tests.support.marking import Page
 from tests.support.term import Term
@@ -32,12 +33,12 @@ COMPILED = (
 )
 
 
-def project(folder, file="my rides.csv", fit=QUICK, first=""):
+def project(folder, fit, first=""):
     """A student's work. They leave the sensitivity analysis blank."""
     work = Work(folder, PROJECT)
     answers = {
         "question": "How long is my ride to work? ![the route](route.png)",
-        "data": f"y = course.data.load_columns({str(file)!r}, 'Minutes')['Minutes']\n"
+        "data": "y = course.data.load_columns('my rides.csv', 'Minutes')['Minutes']\n"
         "data = {'n': len(y), 'y': y}\nplt.plot(y)\nprint(len(y), 'rides')",
         "model": r"Times are $\text{Normal}(\mu, \sigma)$, as many small delays add up.",
         "program": PROGRAM,
@@ -65,7 +66,7 @@ def collect(folder, assignment, files):
     with zipfile.ZipFile(download := folder.parent / f"{assignment}.zip", "w") as archive:
         for name, content in files.items():
             archive.writestr(name, content)
-    command(folder, "collect", assignment, download)
+    Term(folder).collect(download, assignment)
 
 
 def flags(summary, student):
@@ -73,7 +74,7 @@ def flags(summary, student):
 
 
 def returned(folder, assignment, student):
-    command(folder, "return", assignment)
+    Term(folder).hand_back(assignment)
     with zipfile.ZipFile(folder / "returned" / f"{assignment}.zip") as archive:
         (name,) = (name for name in archive.namelist() if name.startswith(student))
         return archive.read(name).decode()
@@ -81,32 +82,32 @@ def returned(folder, assignment, student):
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    parent = tmp_path_factory.mktemp("term")
-    command(parent, "init", "class")
-    Term(parent / "class").configure("c.Execute.timeout = 10")
-    return parent / "class"
+    setup.init(root := tmp_path_factory.mktemp("term") / "class", "Europe/Helsinki")
+    return root
 
 
 @pytest.fixture(scope="module")
 def summary(folder, tmp_path_factory):
     """What `grade` says of the projects."""
-    assert "(project.ipynb)" in command(folder, "release", PROJECT)
+    Term(folder).configure("c.Execute.timeout = 1")
+    assert "(project.ipynb)" in Term(folder).release(PROJECT)
     Image.new("RGB", (40, 30), "green").save(picture := io.BytesIO(), "PNG")
     beside = {"my rides.csv": CSV, "route.png": picture.getvalue()}
     home = tmp_path_factory.mktemp("home")
     # A file that only their own machine has, in the cell that would replace an earlier `fit`.
     stale = project(folder, fit=f"open({str(home / 'my rides.csv')!r}).close()\n{QUICK}")
+    saved = run_at_home(stale, home)
+    slow = "import time\ntime.sleep(3)\nprint('all', 'done')"
     hand_ins = {
-        "ann": project(folder, fit=COMPILED).text(),
-        "bo": run_at_home(project(folder), home),
-        "cy": project(folder, first="import time\ntime.sleep(13)\nprint('all', 'done')").text(),
-        "di": run_at_home(stale, home),
+        "ann": project(folder, fit=COMPILED, first=slow).text(),
+        "bo": saved,  # without its data
+        "di": saved,
         "ed": Work(folder, PROJECT).text(),
     }
     files = {f"{student}/project.ipynb": text for student, text in hand_ins.items()}
-    files |= {f"{s}/{name}": data for s in ("ann", "cy", "di") for name, data in beside.items()}
+    files |= {f"{s}/{name}": data for s in ("ann", "di") for name, data in beside.items()}
     collect(folder, PROJECT, files)
-    return command(folder, "grade", PROJECT, "--jobs", 1)
+    return Term(folder).grade(PROJECT)
 
 
 @pytest.fixture
@@ -140,8 +141,8 @@ def test_the_marker_sees_code_figures_and_text_with_their_stage(page, summary):
 
 
 def test_a_slow_fit_is_not_held_to_the_limit_for_checked_work(page, summary):
-    assert flags(summary, "cy") == BLANK
-    assert "all done" in page.shown("project_recovery", "cy")
+    assert flags(summary, "ann") == BLANK
+    assert "all done" in page.shown("project_recovery", "ann")
 
 
 def test_work_whose_data_were_left_behind_is_shown_as_it_was_saved(page, summary):
@@ -159,13 +160,13 @@ def test_after_a_cell_that_fails_only_in_grading_no_stale_result_is_shown(page):
 
 
 def test_marks_reach_the_feedback_and_the_export(folder, page):
-    assert classes.exported(folder, PROJECT)["ann"]["status"] == "unmarked"
+    assert Term(folder).rows(PROJECT)["ann"]["status"] == "unmarked"
     for question in page.data["questions"]:
         ticks = {"project_sensitivity": [], "project_report": [1, 2]}.get(
             question["label"], range(1, len(question["items"]) + 1)
         )
         page.mark(question["label"], "ann", *ticks, typed=None if ticks else 0, comment="Tidy.")
-    rows = classes.exported(folder, PROJECT)
+    rows = Term(folder).rows(PROJECT)
     assert [(float(rows[s]["score"]), rows[s]["status"]) for s in ("ann", "ed")] == [
         (29, "graded"),
         (0, "graded"),
@@ -180,12 +181,14 @@ def test_a_mark_is_set_aside_when_a_cell_added_under_its_answer_changes(folder, 
         page.mark(stage, "bo", 1)
     file = folder / "submitted/bo/project/project.ipynb"
     file.write_text(file.read_text().replace("overlap nicely", "do not agree"))
-    said = command(folder, "grade", PROJECT, "--student", "bo")
+    said = Term(folder).grade(PROJECT, students=["bo"])
     assert "project_fit: 1 to unmarked" in said and "project_data: 1" not in said
 
 
-def test_the_homework_is_graded_with_no_compiler(folder, monkeypatch, tmp_path):
-    monkeypatch.setenv("BAYES_COURSE_CACHE", str(tmp_path))
+def test_the_homework_is_graded_with_no_compiler(term, monkeypatch, tmp_path_factory):
+    folder, cache = term.root, tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("BAYES_COURSE_CACHE", str(cache))
+    term.configure("c.Execute.timeout = 10")
     command(folder, "release", HOMEWORK)
     right, wrong = Work(folder, HOMEWORK), Work(folder, HOMEWORK)
     for name, old, new in [
@@ -196,9 +199,9 @@ def test_the_homework_is_graded_with_no_compiler(folder, monkeypatch, tmp_path):
     right.set("insulation_saving", "The second winter was colder.")
     collect(folder, HOMEWORK, {"ann.ipynb": right.text(), "bo.ipynb": wrong.text()})
     assert "0 need a look" in command(folder, "grade", HOMEWORK, "--jobs", 1)
-    assert not list(tmp_path.rglob("*.stan"))
+    assert not list(cache.rglob("*.stan"))
 
-    Page(Term(folder), HOMEWORK).mark("insulation_saving", "ann", 1)
-    rows = classes.exported(folder, HOMEWORK)
+    Page(term, HOMEWORK).mark("insulation_saving", "ann", 1)
+    rows = term.rows(HOMEWORK)
     assert [float(rows[student]["score"]) for student in ("ann", "bo")] == [26, 25 - 2 - 0.5]
     assert "also multiplies it" in returned(folder, HOMEWORK, "bo")

@@ -9,10 +9,10 @@ from collections import Counter
 
 import pytest
 
+from autograde.assignment import catalog
 from autograde.assignment.names import names, parse
 from autograde.assignment.slicing import statements
 from tests.support import notebooks
-from tests.support.catalog import ASSIGNMENTS
 
 FUNCTIONS = (ast.FunctionDef, ast.Lambda)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -92,7 +92,7 @@ def faults(sources):
             yield source, f"calls {function} without a seed"
 
 
-@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+@pytest.mark.parametrize("assignment", catalog.notebooks())
 def test_given_cells_can_run_again(assignment):
     given = [
         cell.source
