@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course import require
+from course import linear, require
 
 
 def slope_gap(y: ArrayLike, x: ArrayLike, insulated: ArrayLike) -> float:
@@ -16,11 +16,9 @@ def slope_gap(y: ArrayLike, x: ArrayLike, insulated: ArrayLike) -> float:
         raise ValueError("insulated must be 0 or 1 for each week, with some weeks of each kind.")
 
     def slope(group: int) -> float:
-        """Σ (x − mean x) y / Σ (x − mean x)², within the group."""
         weeks = insulated == group
         if np.ptp(x[weeks]) == 0:
             raise ValueError(f"A slope needs two different values of x where insulated is {group}.")
-        centred = x[weeks] - x[weeks].mean()
-        return float(centred @ y[weeks] / (centred @ centred))
+        return float(linear.least_squares(linear.design(x[weeks]), y[weeks])[1])
 
     return slope(1) - slope(0)

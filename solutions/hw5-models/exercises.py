@@ -21,7 +21,7 @@ from autograde.checker import (
     Value,
     close,
 )
-from course import checking, decision, heating, herds
+from course import checking, decision, heating, herds, linear
 from course.require import Array
 
 GAS, TEMPERATURE = given("gas", "temperature")
@@ -64,23 +64,33 @@ def slope_of(group: int) -> Callable[[Array, Array, Array], Any]:
 
 
 def winter_slope_gap__other(y: Any, x: Any, insulated: Any) -> Any:
-    table = np.column_stack([np.ones(len(y)), x, insulated, x * insulated])
-    return np.linalg.lstsq(table, y)[0][3]
+    return linear.least_squares(linear.design(x, insulated, x * insulated), y)[3]
+
+
+def by_position(others: Callable[[Any], Any]) -> Callable[[Array, Array, Array], Any]:
+    """The gap if `insulated` itself picks the insulated weeks, and `others` of it the rest."""
+
+    def gap(y: Array, x: Array, insulated: Any) -> Any:
+        after, before = (np.polyfit(x[i], y[i], 1)[0] for i in (insulated, others(insulated)))
+        return after - before
+
+    return gap
 
 
 @functools.cache
 def gas_draws(columns: int) -> tuple[Array, Array]:
     """Independent draws of beta and log_lik: sigma from a grid, and then beta, which is normal."""
-    y, x, insulated = given("y", "x", "insulated")
-    X = np.column_stack([np.ones(len(y)), x, insulated, x * insulated])[:, :columns]
+    y, x, insulated = given("z_gas", "z_temperature", "insulated")
+    X = linear.design(x, insulated, x * insulated)[:, :columns]
     spread, directions = np.linalg.eigh(X @ X.T)  # y is Normal(0, X X' + sigma² I)
     sigmas, rng = np.linspace(0.15, 0.55, 201), np.random.default_rng(1)
     log_evidence = stats.norm.logpdf(y @ directions, 0, np.sqrt(spread + sigmas[:, None] ** 2))
-    sigma = rng.choice(sigmas, (10_000, 1), p=special.softmax(log_evidence.sum(axis=1) - sigmas))
-    information, axes = np.linalg.eigh(X.T @ X)
-    variance = 1 / (1 + information / sigma**2)
-    beta = rng.normal(variance * (y @ X @ axes) / sigma**2, np.sqrt(variance)) @ axes.T
-    return beta, stats.norm.logpdf(y, beta @ X.T, sigma)
+    sigma = rng.choice(sigmas, 10_000, p=special.softmax(log_evidence.sum(axis=1) - sigmas))
+    beta = np.empty((len(sigma), columns))
+    for value, count in zip(*np.unique(sigma, return_counts=True), strict=True):
+        mean, covariance = linear.posterior_mean(X, y, value, 1), linear.covariance(X, value, 1)
+        beta[sigma == value] = rng.multivariate_normal(mean, covariance, count, method="cholesky")
+    return beta, linear.log_densities(X, y, beta, sigma)
 
 
 @functools.cache
@@ -94,6 +104,16 @@ def comparison(tilted: Array, parallel: Array) -> Array:
 
 def loo_with_error(error: float) -> Array:
     return np.array([*comparison(scores(4), scores(3))[:2], error])
+
+
+def loo_with_error_of(columns: int) -> Array:
+    return loo_with_error(checking.total(scores(columns))[1])
+
+
+def within_chance(got: Array, expected: Array, case: Case) -> bool:
+    """Five Monte Carlo errors, which are far smaller for the standard error than for the rest."""
+    is_error = np.isclose(expected, comparison(scores(4), scores(3))[2])
+    return bool(np.all(np.abs(got - expected) <= np.where(is_error, 0.3, 0.7)))
 
 
 def scores_in_sample(columns: int) -> Array:
@@ -170,9 +190,12 @@ model {
 
 
 def populations(rng: np.random.Generator) -> Iterator[Case]:
-    """Wide posteriors, so that leaving out any one source of uncertainty shows."""
-    for animals, taus in ((12, (0.1, 0.7)), (60, (0.1, 2.5))):
-        alpha = rng.normal(rng.uniform(-1.4, -0.8), 0.8, 20_000)
+    """Wide posteriors, so that leaving out any one source of uncertainty shows.
+
+    In the last herd the risk is high, where a Poisson count is far from a binomial one.
+    """
+    for animals, level, taus in ((12, -1.1, (0.1, 0.7)), (60, -1.1, (0.1, 2.5)), (5, 1, (0.1, 1))):
+        alpha = rng.normal(level + rng.uniform(-0.3, 0.3), 0.8, 20_000)
         tau = rng.choice(taus, 20_000) * rng.uniform(0.9, 1.1, 20_000)
         yield {"alpha": alpha, "tau": tau, "animals": animals, "rng": rng.spawn(1)[0]}
 
@@ -198,14 +221,25 @@ def population() -> tuple[Array, Array]:
 
 
 def herd_risks(spread: float = 1) -> Array:
-    """Ten new herds for each draw."""
+    """Three new herds for each draw."""
     alpha, tau = population()
-    z = np.random.default_rng(1).normal(size=(10, len(alpha)))
+    z = np.random.default_rng(1).normal(size=(3, len(alpha)))
     return np.asarray(special.expit(alpha + spread * tau * z).ravel())
 
 
 def updated(risks: Array, animals: int = 10) -> tuple[float, float]:
     return risks.mean(), np.average(risks, weights=(1 - risks) ** animals)
+
+
+def updated_from_means() -> tuple[float, float]:
+    alpha, tau = population()
+    z = stats.norm.ppf(np.linspace(0, 1, 10_001)[1:-1])
+    return updated(special.expit(alpha.mean() + tau.mean() * z))
+
+
+def weighted_by_typical_herd() -> tuple[float, float]:
+    risks = herd_risks()
+    return risks.mean(), np.average(risks, weights=(1 - herd_risks(spread=0)) ** 10)
 
 
 def quiet_herd_risk__other() -> Any:
@@ -219,10 +253,26 @@ def forecasts(rng: np.random.Generator) -> Iterator[Case]:
     for size, spare, short in ((40, 2, 9), (300, 1, 12), (500, 5, 2)):
         cases = rng.binomial(40, special.expit(rng.normal(-1.2, 0.9, size)))
         yield {"cases": cases, "spare": spare, "short": short}
+    # A few draws far apart, for which the best stock is the largest, and then none at all.
+    for spare, short in ((2, 9), (9, 2)):
+        cases = rng.integers(12, 20, 5).cumsum()
+        yield {"cases": rng.permutation(cases - cases[0]), "spare": spare, "short": short}
 
 
 def stocked(stock: float, cases: Array, spare: float, short: float) -> tuple[float, float]:
     return stock, decision.expected_loss(stock, cases, spare, short)
+
+
+def best_below_largest(cases: Array, spare: float, short: float) -> tuple[float, float]:
+    return stocked(
+        min(herds.best_stock(cases, spare, short)[0], cases.max() - 1), cases, spare, short
+    )
+
+
+def interpolated(whole: Callable[[float], int]) -> Callable[[Array, float, float], Any]:
+    return lambda cases, spare, short: stocked(
+        whole(float(np.quantile(cases, short / (spare + short)))), cases, spare, short
+    )
 
 
 def treatments_to_stock__other(cases: Any, spare: float, short: float) -> Any:
@@ -270,8 +320,8 @@ EXERCISES = [
             Step("the prior sd of the height, in gas", lambda: GAS.std() * np.hypot(1, MILD)),
         ],
         hints=[
-            "Standardise 12 °C to get x. The height is β0 + β1 x, a sum of two independent "
-            "normals, because `insulated` is 0.",
+            "Standardise 12 °C to get x. The height is β0 + β1 x, since `insulated` is 0. That is "
+            "a sum of two independent normals.",
             "A standardised height h is `gas.mean() + gas.std() * h` in thousands of cubic feet.",
         ],
         explanation="The priors give some weight to the impossible, and more the further you "
@@ -296,6 +346,13 @@ EXERCISES = [
                 credit=0.5,
             ),
             Mistake(
+                "below_average",
+                lambda: (prior_claim(np.hypot(1, MILD))[0], 0.5),
+                "The sd is right, but 0.5 is the chance of a height below the *average* gas use. "
+                "In thousands of cubic feet, the prior is centred on `gas.mean()`, not on 0.",
+                credit=0.5,
+            ),
+            Mistake(
                 "left_standardised",
                 lambda: (np.hypot(1, MILD), 0.5),
                 "These are on the standardised scale, where 0 is the average gas use. Convert "
@@ -316,7 +373,7 @@ EXERCISES = [
         hints=[
             "`insulated == 1` picks out the insulated weeks. `x[insulated]` does not: integers "
             "are taken as positions.",
-            "`np.polyfit(x, y, 1)` returns the slope and then the intercept.",
+            "`least_squares(design(x), y)` returns the intercept and then the slope.",
         ],
         explanation="A useful statistic measures something that the model was not free to fit. "
         "Parallel lines can match each winter's mean, but not a gap between the slopes.",
@@ -327,16 +384,27 @@ EXERCISES = [
                 "The sign is reversed. Subtract the slope before insulation from the slope after.",
                 credit=0.75,
             ),
+            *(
+                Mistake(
+                    "integers_as_mask",
+                    by_position(others),
+                    "`insulated` holds integers, so `x[insulated]` takes them as positions and "
+                    "repeats the first two weeks. Pick weeks with `insulated == 1` and `== 0`.",
+                    credit=0.5,
+                )
+                for others in (np.invert, np.logical_not)
+            ),
             Mistake(
                 "x_on_y",
                 gap_in(lambda x, y: np.polyfit(y, x, 1)[0]),
-                "These are slopes of `x` on `y`. The fitting functions take the predictor first.",
+                "These are slopes of `x` on `y`. The predictor is `x`, and the outcome is `y`.",
                 credit=0.5,
             ),
             Mistake(
                 "intercepts",
                 gap_in(lambda x, y: np.polyfit(x, y, 1)[1]),
-                "This is the gap between the intercepts. The slope comes first in the result.",
+                "This is the gap between the intercepts. `least_squares` gives the slope second, "
+                "and `np.polyfit` gives it first.",
                 credit=0.5,
             ),
             Mistake(
@@ -351,7 +419,7 @@ EXERCISES = [
     Value(
         "interaction_loo",
         reference=lambda: comparison(scores(4), scores(3)),
-        compare=close(rtol=0, atol=0.7),  # five Monte Carlo errors of the gain
+        compare=within_chance,
         other_answers=[interaction_loo__other],
         hints=[
             "`course.checking.loo` takes a table of log likelihoods. Its result has `.elpd`, and "
@@ -366,6 +434,15 @@ EXERCISES = [
                 lambda: loo_with_error(math.hypot(*(checking.total(scores(k))[1] for k in (4, 3)))),
                 "You combined the two models' errors as if they were independent. A week that is "
                 "hard for one is hard for the other, so take the differences first.",
+            ),
+            *(
+                Mistake(
+                    "error_of_one_model",
+                    functools.partial(loo_with_error_of, columns),
+                    "This is the standard error of one model's elpd. That of the gain comes from "
+                    "the weekly differences between the two.",
+                )
+                for columns in (3, 4)
             ),
             Mistake(
                 "error_of_the_mean",
@@ -473,6 +550,11 @@ EXERCISES = [
                 "The slopes have no prior, so Stan uses a flat one.",
             ),
             Mistake(
+                "one_sigma_in_log_lik",
+                {"sigma[w]": "sigma[1]"},
+                "`log_lik` uses the first winter's standard deviation for the second's weeks too.",
+            ),
+            Mistake(
                 "all_weeks_in_each_entry",
                 {"normal_lpdf(y[i] |": "normal_lpdf(y |"},
                 "Each entry of `log_lik` sums over all of `y`. It should be for `y[i]` alone.",
@@ -503,6 +585,13 @@ EXERCISES = [
                 "still_centred",
                 {"z ~ normal(0, 1)": "z ~ normal(0, tau)", "tau * z": "z"},
                 "This is the right model, but `z` is still centred: its prior depends on `tau`.",
+                credit=0.5,
+            ),
+            Mistake(
+                "half_converted",
+                {"z ~ normal(0, 1)": "a ~ normal(alpha, tau)"},
+                "The prior is still on the intercepts, which are now computed. Put it on the "
+                "parameter `z`: a standard normal.",
                 credit=0.5,
             ),
             Mistake(
@@ -566,6 +655,12 @@ EXERCISES = [
                 credit=0.5,
             ),
             Mistake(
+                "poisson_count",
+                lambda alpha, tau, n, rng: rng.poisson(n * special.expit(rng.normal(alpha, tau))),
+                "A Poisson count can exceed the number of animals. The model's count is binomial.",
+                credit=0.5,
+            ),
+            Mistake(
                 "variance_for_sd",
                 lambda alpha, tau, n, rng: rng.binomial(
                     n, special.expit(rng.normal(alpha, tau**2))
@@ -578,7 +673,7 @@ EXERCISES = [
     Value(
         "quiet_herd_risk",
         reference=lambda: updated(herd_risks()),
-        compare=close(rtol=0, atol=0.006),  # six Monte Carlo errors, or two decimals
+        compare=close(rtol=0, atol=0.0028),  # five Monte Carlo errors, and three decimals
         other_answers=[quiet_herd_risk__other],
         steps=[Step("a new herd's risk for each draw", herd_risks, up_to="chance")],
         weights={1: 2},
@@ -596,6 +691,20 @@ EXERCISES = [
                 lambda: updated(herd_risks(spread=0)),
                 "These are the risks of a herd whose intercept is exactly `alpha`. Draw the new "
                 "herd's own intercept, with `tau`.",
+                credit=0.5,
+            ),
+            Mistake(
+                "plug_in",
+                updated_from_means,
+                "This is what the means of `alpha` and `tau` give, as if both were known. Give "
+                "each new herd its own draw of both, and keep three decimals.",
+                credit=0.5,
+            ),
+            Mistake(
+                "weights_of_typical_herd",
+                weighted_by_typical_herd,
+                "Your weights use the risk at `alpha`. Weight each simulated risk by the "
+                "likelihood at that same risk.",
                 credit=0.5,
             ),
             Mistake(
@@ -622,8 +731,8 @@ EXERCISES = [
             "For one stock, work out the loss under each draw, and average.",
             "Try every whole number from 0 to the largest draw, and keep the best.",
         ],
-        explanation="The best stock is the quantile of the forecast at short / (spare + short), "
-        "so it depends on the forecast's tail and not only on its mean.",
+        explanation="The best stock is the smallest that is enough in at least the share "
+        "short / (spare + short) of the draws, so it depends on more than their mean.",
         mistakes=[
             Mistake(
                 "costs_swapped",
@@ -636,6 +745,22 @@ EXERCISES = [
                 lambda cases, *costs: stocked(round(cases.mean()), cases, *costs),
                 "You stock the expected number of cases, whatever the two errors cost.",
                 credit=0.25,
+            ),
+            Mistake(
+                "largest_not_tried",
+                best_below_largest,
+                "You never try a stock equal to the largest draw. A range stops before its end.",
+                credit=0.75,
+            ),
+            *(
+                Mistake(
+                    "quantile_interpolated",
+                    interpolated(whole),
+                    "A quantile is the right idea, but `np.quantile` interpolates between draws, "
+                    "and rounding that can miss the best stock. Compare the stocks' losses.",
+                    credit=0.75,
+                )
+                for whole in (round, math.floor, math.ceil)
             ),
             Mistake(
                 "total_for_mean",
