@@ -19,7 +19,10 @@ def load(name: str) -> "pd.DataFrame":
 
     names = sorted(path.stem for path in FOLDER.glob("*.csv"))
     if name not in names:
-        raise ValueError(f"There is no data set called {name!r}. Choose from {', '.join(names)}.")
+        raise ValueError(
+            f"There is no data set called {name!r}. Choose from {', '.join(names)}. "
+            "For a file of your own, use course.data.load_columns."
+        )
     return pd.read_csv(FOLDER / f"{name}.csv")
 
 
