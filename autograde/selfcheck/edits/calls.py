@@ -157,7 +157,8 @@ def _options(source: Source, call: ast.Call) -> Iterator[Edit]:
                 change = source.span(given[option].value), value
             cost = 3 if option in given else 5.5
             yield Edit(f"wrong_{option}", cost, words, (start, end), (change,))
-    if "axis" in given and "keepdims" not in given and callee(call) in OPTIONS["keepdims"][0]:
+    is_across = "axis" in given and source.of(given["axis"].value) != "1"
+    if is_across and "keepdims" not in given and callee(call) in OPTIONS["keepdims"][0]:
         change = source.span(given["axis"].value), "1, keepdims=True"
         yield Edit("wrong_axis", 5, OPTIONS["axis"][2], (start, end), (change,))
     for keyword in call.keywords:
