@@ -14,7 +14,7 @@ from autograde.checker.observe import Observation, Request, observe, quiet
 from autograde.checker.verdict import Verdict
 
 SELF_CHECK_SEED = 0
-PERHAPS = "Your result could come from more than one mistake. Check for this one first:"
+PERHAPS = "Your result is near what this mistake gives, so check for it first:"
 
 _one_at_a_time = threading.RLock()  # the working folder and stdout are shared by Dask's threads
 

@@ -11,8 +11,9 @@ from autograde.selfcheck.trials import CERTAIN
 DEAREST = {(1, True): float("inf"), (1, False): 6, (2, True): 7, (2, False): 4}
 COMPENSATE = {"sign", "wrong_order", "complement", "inverted", "fixed_number"}  # for another edit
 # Edits that can make up for a wrong term by changing a sound one.
-ALGEBRA = {"complement", "inverted", "off_by_one", "sign", "wrong_operator", "not_normalised"} | {
-    f"{operation}_missing" for operation in ("sum", "mean", "square", "root")
+ALGEBRA = {
+    *("complement", "inverted", "off_by_one", "sign", "wrong_operator", "wrong_function"),
+    *("not_normalised", "sum_missing", "mean_missing", "square_missing", "root_missing"),
 }
 
 

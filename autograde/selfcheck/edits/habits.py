@@ -138,7 +138,7 @@ def _draws(source: Source, call: ast.Call, held: dict[ast.expr, Any]) -> Iterato
         words = "{} draws a single number, which every element then shares. Each needs its own draw"
         for name, form in itertools.product(source.arguments, ("np.shape({})", "{}")):
             size = f"{', ' if call.args or call.keywords else ''}size={form.format(name)})"
-            yield Edit("one_draw_for_all", 3, words, place, (((end - 1, end), size),))
+            yield Edit("one_draw_for_all", 1, words, place, (((end - 1, end), size),))
     variable = source.assigned.get(call)
     uses = sorted((n for n in source.values if getattr(n, "id", 0) == variable), key=source.span)
     for use in uses[1:]:

@@ -194,13 +194,16 @@ def _grafts(source: Source, node: ast.expr, worked: Source) -> Iterator[Edit]:
             yield source.swap(
                 node, worked.of(other), "wrong_part", 6 + size + 3 * (not alike), words
             )
-        if isinstance(outer, ast.BinOp) and not isinstance(parent, ast.BinOp | ast.Subscript):
+        if isinstance(outer, ast.BinOp) and not isinstance(parent, ast.Subscript):
             rest = outer.left if other is outer.right else outer.right
+            fits = ast.dump(rest) == ast.dump(node)
             sign = worked.text[slice(*worked.between(outer.left, outer.right))]
             kind = "a term" if sign in "+-" else "a factor"
             given = sorted(set(stan.NAME.findall(worked.of(other))))
             about = f", one that involves `{given[0]}`" if given else ""
-            cost = 3 if ast.dump(rest) == ast.dump(node) else 9
+            if not fits and isinstance(parent, ast.BinOp):
+                continue
+            cost = 3 if fits else 9
             new = f"{source.atom(node)} {sign} {worked.atom(other)}"
             yield source.swap(node, new, "missing_term", cost, f"{{}} lacks {kind}{about}")
 
