@@ -25,16 +25,18 @@ def _program() -> str:
 def sigma_prior() -> Explorer:
     """Challenge: an InvGamma(a, b) prior on sigma², with the expression mixture refitted live."""
     y, program = data.load("expression").drop_duplicates()["Expression"].to_numpy(), _program()
-    figure, (left, right) = panels(2)
+    # The prior has its own panel, since beside the posterior it would lie along the floor.
+    figure, (left, middle, right) = panels(3)
     (prior,) = left.plot(SIGMA, SIGMA, **LINES["prior"])
-    (posterior,) = left.plot(SIGMA, SIGMA, **LINES["posterior"])
-    for end in (LOW, HIGH):
-        left.axvline(end, ymax=0.75, color=COLORS["data"], linewidth=1, zorder=0)
-    left.set(xlim=(0, 1.2), ylim=(0, 25), xlabel="σ", ylabel="density")
-    left.legend(loc="upper right")
+    (posterior,) = middle.plot(SIGMA, SIGMA, **LINES["posterior"])
+    for ax, title, top in ((left, "Prior", 5), (middle, "Posterior", 25)):
+        ax.set(xlim=(0, 1.2), ylim=(0, top), xticks=[0, 0.4, 0.8, 1.2], xlabel="σ", title=title)
+        for end in (LOW, HIGH):
+            ax.axvline(end, color=COLORS["data"], linewidth=1, zorder=0)
+    left.set_ylabel("density")
     right.hist(y, 24, density=True, color=COLORS["data"], label="data")
     (fitted,) = right.plot(EXPRESSION, EXPRESSION, color=COLORS["predictive"], label="predictive")
-    right.set(xlim=(4.4, 7.9), ylim=(0, 1.2), xlabel="expression")
+    right.set(xlim=(4.4, 7.9), ylim=(0, 1.5), xlabel="expression")
     right.legend(loc="upper right")
 
     def update(a: float, b: float) -> str:

@@ -226,6 +226,11 @@ PROGRAM_MISTAKES = [
         {MIX: "target += log_sum_exp(terms[1], terms[2]);"},
         "This is right for K = 2, but it ignores any further components. K is data.",
     ),
+    Mistake(
+        "two_components_only",
+        {MIX: "target += log_mix(alpha[1], terms[1] - log(alpha[1]), terms[2] - log(alpha[2]));"},
+        "This mixes the first two components only, so it is right just for K = 2. K is data.",
+    ),
 ]
 
 
@@ -472,7 +477,9 @@ EXERCISES = [
             "Combine each value's terms with `special.logsumexp`, and add up the results.",
         ],
         explanation="An observation comes from one component *or* another, so those probabilities "
-        "add. The data are this observation *and* that one, so those multiply and their logs add.",
+        "add. The data are this observation *and* that one, so those multiply and their logs add. "
+        "Mixing the densities themselves passes too, but gives −∞ for a value far from every "
+        "mean, where `logsumexp` does not.",
         mistakes=[
             Mistake(
                 "weights_not_logged",
@@ -594,17 +601,29 @@ EXERCISES = [
             "Keep the terms in a `vector[K]` that is declared inside the outer loop.",
             "After the inner loop, add the `log_sum_exp` of that vector to `target`.",
         ],
-        explanation="No label appears, because `log_sum_exp` sums over the K values that it could "
-        "take. The loop does not care whether `mu` and `sigma` are data or parameters.",
-        mistakes=program_mistakes(
-            "weights_not_logged",
-            "sum_of_logs",
-            "mixed_outside_the_loop",
-            "variance_passed",
-            "terms_not_reset",
-            "weights_left_out",
-            "two_components_only",
-        ),
+        explanation="No label appears, because the likelihood sums over the K values that it could "
+        "take. Any form of that sum passes here, but keep to `log_sum_exp`: once the means are "
+        "parameters, warm-up can take them far enough away for plain densities to underflow.",
+        mistakes=[
+            *program_mistakes(
+                "weights_not_logged",
+                "sum_of_logs",
+                "mixed_outside_the_loop",
+                "variance_passed",
+                "terms_not_reset",
+                "weights_left_out",
+                "two_components_only",
+            ),
+            Mistake(
+                "weights_not_a_simplex",
+                {
+                    "simplex[K] alpha": "vector<lower=0, upper=1>[K] alpha",
+                    "alpha ~ dirichlet(rep_vector(1, K));": "",
+                },
+                "Nothing makes your weights sum to 1. Bounds cannot say that, but one of Stan's "
+                "types does.",
+            ),
+        ],
     ),
     StanProgram(
         "mixture_program",
@@ -721,6 +740,8 @@ EXERCISES = [
             "components. What is their prior, and what is the likelihood?",
             "`stats.norm.pdf(y[:, None], mu, sigma)` has a row for each observation. Multiply by "
             "the prior, then divide each row by its own total.",
+            "The totals must be a column, to line up with the rows: sum with `axis=1` and "
+            "`keepdims=True`.",
         ],
         explanation="The weights are the prior and the normal densities the likelihood. Each row's "
         "total, the evidence, is the mixture density that we got by summing the label out.",
@@ -740,7 +761,7 @@ EXERCISES = [
                 "wrong_axis",
                 lambda y, alpha, mu, s: shares(alpha * heights(y, mu, s), axis=0),
                 "Your columns sum to 1. It is each *observation* that belongs to exactly one "
-                "component, so the rows should.",
+                "component, so the rows should. `keepdims=True` keeps their totals as a column.",
             ),
             Mistake(
                 "normalised_overall",
@@ -844,6 +865,12 @@ EXERCISES = [
                 short_weight,
                 "This is the share of all eruptions that are short: the answer *before* you learn "
                 "that this one lasted 3 minutes.",
+            ),
+            Mistake(
+                "certainly_short",
+                lambda: 1.0,
+                "This says that it was all but certainly short. Check that your draws come from "
+                "the eruptions: the gene's draws give this, since 3 is far below both its means.",
             ),
         ],
     ),

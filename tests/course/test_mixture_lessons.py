@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from pytest import approx
-from scipy import stats
+from scipy import special, stats
 
 from course import checking, data, grid, mixture, stan, summary
 from course.goals.mixtures import BELIEVABLE
@@ -30,6 +30,26 @@ def test_two_components_beat_one_with_and_without_the_repeats(y, gain):
         return checking.loo([mixture.log_density(y, *draw) for draw in draws]).pointwise
 
     assert checking.difference(scores(2), scores(1)) == approx((gain, 4), abs=1)
+
+
+def test_a_skewed_hump_rivals_the_mixture_which_expects_lower_values_than_were_seen():
+    y, rng = DISTINCT, np.random.default_rng(10)
+    fit = stan.quick_fit("gaussian_mixture_fast", {"n": len(y), "K": 2, "y": y})
+    draws = zip(fit["alpha"], fit["mu"], fit["sigma"], strict=True)
+    two = checking.loo([mixture.log_density(y, *draw) for draw in draws])
+
+    # The skew-normal's posterior on a grid, with a Normal(0, 10) prior on its shape.
+    axes = np.linspace(0, 40, 41), np.linspace(4.9, 5.6, 36), np.linspace(0.7, 1.4, 25)
+    points = np.reshape(np.meshgrid(*axes), (3, -1, 1))
+    log_lik = stats.skewnorm.logpdf(y, *points)
+    mass = special.softmax(log_lik.sum(axis=1) + stats.norm.logpdf(points[0, :, 0], 0, 10))
+    skewed = checking.loo(rng.choice(log_lik, 4000, p=mass))
+    gain, error = checking.difference(two.pointwise, skewed.pointwise)
+    assert abs(gain) < error
+
+    below = (fit["alpha"] * stats.norm.cdf(y.min(), fit["mu"], fit["sigma"][:, None])).sum(axis=1)
+    assert len(y) * below.mean() == approx(6, abs=0.7)
+    assert np.mean((1 - below) ** len(y)) < 0.02
 
 
 def test_stage_one_agrees_with_a_grid_over_the_variance():

@@ -49,8 +49,9 @@ def run(tmp_path, capsys):
 
 
 def most_likely_slope(x, log_likelihood):
-    """For each sd of x."""
-    return optimize.minimize(lambda p: -log_likelihood(p[0] + p[1] * stats.zscore(x)), [0, 0]).x[1]
+    """For each unit of x."""
+    best = optimize.minimize(lambda p: -log_likelihood(p[0] + p[1] * stats.zscore(x)), [0, 0])
+    return best.x[1] / x.std()
 
 
 @pytest.mark.parametrize("unit", [1, 1e-12, 1e6])
@@ -69,9 +70,9 @@ def test_yes_or_no_agrees_with_maximum_likelihood(run, words):
     rng = np.random.default_rng(2)
     x = rng.normal(4000, 300, 400)
     y = rng.binomial(1, special.expit((x - 4100) / 400))
-    (median, low, high), _ = run(x, np.take(words, y), "Yes or no")
+    (median, low, high), names = run(x, np.take(words, y), "Yes or no")
     slope = most_likely_slope(x, lambda line: stats.bernoulli.logpmf(y, special.expit(line)).sum())
-    assert median == approx(np.exp(slope), rel=0.02) and low < median < high
+    assert median == approx(np.exp(slope * names["step"]), rel=0.02) and low < median < high
 
 
 def test_the_file_that_the_recipe_suggests(run):
@@ -91,11 +92,11 @@ def test_counts_of_any_size_agree_with_maximum_likelihood(run, typical):
     rng = np.random.default_rng(3)
     x = rng.uniform(1900, 2000, 200)
     y = rng.poisson(typical * np.exp((1950 - x) / 100))
-    (median, low, high), _ = run(x, y, "Counts")
+    (median, low, high), names = run(x, y, "Counts")
     slope = most_likely_slope(
         x, lambda line: stats.poisson.logpmf(y, np.exp(line) * typical).mean()
     )
-    assert median == approx(np.exp(slope), abs=(high - low) / 10)
+    assert median == approx(np.exp(slope * names["step"]), abs=(high - low) / 10)
 
 
 def test_the_prior_for_counts_survives_a_far_out_predictor(run):
