@@ -81,6 +81,8 @@ class Donors:
         for text in (self.source.of(n) for n, other in self.trace.prints.items() if other == key):
             if found := re.fullmatch(r"(\w+)\[1\] - \1\[0\]", text):
                 return f"the step of the grid `{found[1]}`"
+            if re.fullmatch(r"np\.(eye|identity)\(.*\)", text):
+                return "the identity matrix, which would keep it to the diagonal"
             if found := re.fullmatch(r"len\((\w+)\)", text):
                 return f"the number of values in `{found[1]}`"
         for node, name in self.source.assigned.items():

@@ -1,7 +1,9 @@
 """What can be seen in a wrong Python answer without mending it."""
 
 import ast
+import re
 from collections.abc import Iterator
+from numbers import Real
 from typing import Any
 
 from autograde.assignment.names import names
@@ -19,12 +21,15 @@ from autograde.selfcheck.dependence import (
     nudged,
     residue,
 )
+from autograde.selfcheck.fit_data import data_faults
 from autograde.selfcheck.pitfalls import at, pitfalls
 from autograde.selfcheck.program import CRASHED, FAILURES, fingerprint, is_fit
 from autograde.selfcheck.source import Source
 from autograde.selfcheck.start import Start
 from autograde.selfcheck.steps import last_right_step
 from autograde.selfcheck.trials import TRACE_SECONDS
+
+COUNTS = {"binomial", "poisson"}  # the last draw of a prediction, which is often left out
 
 
 def facts(start: Start, whole: Source) -> list[Verdict]:
@@ -34,13 +39,15 @@ def facts(start: Start, whole: Source) -> list[Verdict]:
     found = [
         *_idle_arguments(start),
         *_idle_results(start, whole),
-        *_idle_data(start, whole),
+        *data_faults(start, whole),
         *pitfalls(start, whole),
     ]
     found = found or [*_residue(start)] or [*_other_family(start, whole)]
     is_named = any(fact.mistake for fact in found)
     is_misshapen = malformed(start.trace.result, start.trials.expected[0])
-    return found if is_named or is_misshapen else [*found, *last_right_step(start, whole)]
+    if not (is_named or is_misshapen):
+        found += last_right_step(start, whole)
+    return found or [*_leftovers(start, whole)]
 
 
 def _results(start: Start, case: Case) -> tuple[Any, Any]:
@@ -115,21 +122,6 @@ def _idle_results(start: Start, whole: Source) -> Iterator[Verdict]:
         )
 
 
-def _idle_data(start: Start, whole: Source) -> Iterator[Verdict]:
-    """A dict of data that the cell makes, while a fit is given its like from the notebook."""
-    dicts = {n: v.keys() for n, v in start.program.namespace.items() if isinstance(v, dict)}
-    calls = (node for node in whole.values if isinstance(node, ast.Call))
-    passed = {whole.of(n): n for call in calls for n in call.args if whole.of(n) in dicts}
-    for own in sorted(whole.feeds.keys() & dicts.keys() - passed.keys()):
-        for name in sorted(passed.keys() - whole.feeds.keys()):
-            if dicts[name] == dicts[own]:
-                words = (
-                    f"Your cell makes `{own}`, but line {passed[name].lineno} passes on `{name}`, "
-                    "from elsewhere in the notebook."
-                )
-                yield at(passed[name], words, "notebook_variable")
-
-
 def _residue(start: Start) -> Iterator[Verdict]:
     def pair(case: Case) -> tuple[Any, Any]:
         worked = start.trials.worked  # the reference may tidy its arguments first
@@ -150,6 +142,20 @@ def _residue(start: Start) -> Iterator[Verdict]:
 def _other_family(start: Start, whole: Source) -> Iterator[Verdict]:
     right = Source(start.trials.solution)
     used, wanted = families(whole, whole.tree), families(right, right.tree)
-    if isinstance(start.trials.exercise, Sampler) and used - wanted and wanted - used:
+    lacking = wanted - used if isinstance(start.trials.exercise, Sampler) else set()
+    if lacking and used - wanted:
         words = f"The task does not ask for the {listed(sorted(used - wanted))} distribution."
         yield failed(words, mistake="wrong_distribution")
+    elif lacking and lacking <= COUNTS and not re.search(r"random|uniform|choice", whole.text):
+        words = f"Nothing is drawn from the {listed(sorted(lacking))} distribution."
+        yield failed(words, mistake="draw_missing")
+
+
+def _leftovers(start: Start, whole: Source) -> Iterator[Verdict]:
+    """Single numbers from the notebook, which a worked answer has no need of."""
+    namespace = start.program.namespace
+    theirs = from_the_notebook(Source(start.trials.solution), namespace)
+    foreign = sorted(from_the_notebook(whole, namespace) - theirs)
+    if held := [f"`{n}` is {namespace[n]:g}" for n in foreign if isinstance(namespace[n], Real)]:
+        words = f"You use numbers from other cells, where {listed(held)} now. Are those the task's?"
+        yield failed(words)

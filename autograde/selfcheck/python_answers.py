@@ -23,7 +23,8 @@ from autograde.selfcheck.trials import CERTAIN, Trials
 
 SLOW = 0.08  # seconds for the cell itself, above which it is not run again whole
 EDIT_MEGABYTES = 150  # an edit may pair every draw with every other
-CAUSES = ("argument_unused", "notebook_variable", "underflow")  # facts that a graft does not tell
+# Facts that a graft does not tell.
+CAUSES = ("argument_unused", "notebook_variable", "underflow")
 STALE = failed(
     "Your cell gives the right answer when it is run now, so a variable has changed since it last "
     "ran. Run it again.",
@@ -63,7 +64,10 @@ def examine(
         fact = impossible(exercise.id, seen.outputs[0], trials.expected[0], namespace)
         verdict = verdict.then(fact if fact and fact.message not in verdict.notes else None)
     found = facts(search.root, Source(run.code))
-    if repair := search.repair(deadline):
+    repair = search.repair(deadline)
+    # A graft would only blame what comes out of a fit, where the fault is in what went in.
+    is_upstream = any(fact.mistake == "wrong_data" for fact in found)
+    if repair and not (is_upstream and repair.edits[-1][0].is_graft):
         return _with_repair(
             verdict, _said(repair, run.code, trials), repair, found, bool(seen.stop)
         )

@@ -10,9 +10,11 @@ from autograde.selfcheck.trials import CERTAIN
 # edits give a result that is near, and many odd pairs amount to the right formula.
 DEAREST = {(1, True): float("inf"), (1, False): 6, (2, True): 7, (2, False): 4}
 COMPENSATE = {"sign", "wrong_order", "complement", "inverted", "fixed_number"}  # for another edit
+DESTROYS = {"extra_term", "wrong_number", "off_by_one", "wrong_part"}  # may clear room for a graft
 # Edits that can make up for a wrong term by changing a sound one.
 ALGEBRA = {
     *("complement", "inverted", "off_by_one", "sign", "wrong_operator", "wrong_function"),
+    *("wrong_order", "argument_order"),
     *("not_normalised", "sum_missing", "mean_missing", "square_missing", "root_missing"),
 }
 
@@ -39,6 +41,10 @@ class Repair:
         is_exact = self.evidence >= CERTAIN
         dearest = max((edit.cost for edit, _ in self.edits if not edit.is_graft), default=0)
         if dearest > DEAREST[len(self.edits), is_exact and not is_random]:
+            return False
+        grafts = [edit.cost for edit, _ in self.edits if edit.is_graft]
+        slips = {edit.mistake for edit, _ in self.edits if not edit.is_graft}
+        if (grafts and slips & (COMPENSATE | DESTROYS)) or (len(grafts) == 2 and max(grafts) > 7):
             return False
         if len(self.edits) == 2 and self.second_alone is None:  # both change the same text
             second = self.edits[1][0]

@@ -98,7 +98,7 @@ class Search:
             ):
                 if found.evidence >= CERTAIN and len(found.edits) == 1:
                     return self._plainest(found, max(task.cost, 4) + 4)
-                enough = min(enough, max(task.cost + 3, 4 * len(found.edits)))
+                enough = min(enough, max(task.cost + 3, 8))
                 best = max(best or found, found, key=lambda one: one.merit)
         return best
 

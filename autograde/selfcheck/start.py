@@ -4,16 +4,15 @@ import ast
 import itertools
 from dataclasses import replace
 
-from autograde.selfcheck.dependence import behind
+from autograde.selfcheck.dependence import behind, named
 from autograde.selfcheck.donors import Donor, Donors
 from autograde.selfcheck.edits import arithmetic, calls, habits, structure, values
 from autograde.selfcheck.edits.grafts import Grafts
 from autograde.selfcheck.edits.guidance import Guide, repeated
 from autograde.selfcheck.program import CRASHED, Program, fingerprint
+from autograde.selfcheck.repair import DESTROYS
 from autograde.selfcheck.source import Edit
 from autograde.selfcheck.trials import TRACE_SECONDS
-
-DESTROYS = {"extra_term", "wrong_number", "off_by_one", "wrong_part"}  # may clear room for a graft
 
 
 class Start:
@@ -73,6 +72,9 @@ class Start:
         source, name = self.program.source, self.donors.name(donor)
         more = self.donors.differences(donor, self.program, self.trace, own)
         words = f"{{}} should be {name}, and is not" if name else "{} is not the right quantity"
+        read = {node.id for node in behind(source, own) if isinstance(node, ast.Name)}
+        if kept := sorted(read & self.program.cells_own - source.feeds.keys()):
+            more.append(f"The fault may be in how your cell makes {named(kept)}")
         is_most = len(behind(source, own)) > 0.6 * len(behind(source, source.tree))
         is_vague = not (name or more) and (is_most or isinstance(own, ast.Attribute | ast.Name))
         is_used = not isinstance(source.parents[own], ast.Tuple | ast.List | ast.Dict)

@@ -54,7 +54,7 @@ def last_right_step(start: Start, whole: Source) -> Iterator[Verdict]:
             f" Check what you do with it, and check {absent[min(absent)]}, which no value matches."
         )
     else:
-        words += " The fault is in what you do with it."
+        words += " The fault is in the rest of the calculation."
     uses = (n.lineno for n in whole.values if getattr(n, "id", "") == code and n.lineno > line)
     yield replace(failed(words), line=min(uses, default=line))
 

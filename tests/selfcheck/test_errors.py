@@ -24,6 +24,7 @@ PYTHON = {
     "none_used": ["x.sort()[0]"],
     "unknown_name": ["sqrt(2)"],
     "used_before_set": ["def f():\n    t += 1\nf()"],
+    "indices_paired": ["np.eye(3)[[0, 1], [0, 1, 2]]"],
     "matrices_do_not_match": ["x @ x[1:]", "np.linalg.solve(np.eye(2), x)"],
     "shapes_do_not_match": ["x + x[1:]", "rng.normal(x, 1, size=7)"],
     "array_for_number": ["math.exp(x)", "range(np.arange(3))"],

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import autograde
+import course
 from autograde.assignment import catalog, declarations
 from autograde.checker.diagnosis.results import impossible
 from autograde.selfcheck.judging import run_and_judge
@@ -27,6 +28,10 @@ SIGNATURES = {
     "wear_log_likelihood": "hours, shape, scale",
     "make_grid": "low, high, delta",
     "conjugate_update": "a, b, x, n",
+    "rate_interval": "curves, years, start, end",
+    "explosion_data": "dates, first, last",
+    "new_herd_cases": "alpha, tau, animals, rng",
+    "kernel_log_likelihood": "K, y, sigma",
     "censored_log_likelihood": "weeks, relapsed, shape, scale",
     "curve_posterior": "K, K_cross, K_new, y, sigma",
     "share_and_error": "draws, threshold",
@@ -205,6 +210,36 @@ def test_a_sound_term_is_not_blamed_because_changing_it_would_also_do(name, body
             ],
             "a matrix product is needed",
         ),
+        (
+            "rate_interval",
+            [
+                "rise = curves[:, int(end - years[0])] - curves[:, int(start - years[0])]",
+                "return np.quantile(rise / (end - start), [0.05, 0.95])",
+            ],
+            "exactly 1 apart",
+        ),
+        (
+            "explosion_data",
+            [
+                "years = np.arange(first, last + 1)",
+                "y, _ = np.histogram(dates, bins=years)",
+                "return {'n': len(years), 'y': y, 't': (years - 1900) / 10}",
+            ],
+            "one more edge than bins",
+        ),
+        (
+            "new_herd_cases",
+            ["return np.round(animals * special.expit(rng.normal(alpha, tau))).astype(int)"],
+            "Nothing is drawn from the binomial",
+        ),
+        (
+            "kernel_log_likelihood",
+            [
+                "cov, means = K + sigma**2 * np.eye(len(y)), np.full(len(y), np.mean(y))",
+                "return stats.multivariate_normal(means, cov).logpdf(y)",
+            ],
+            "`np.mean(y)` takes from the data",
+        ),
     ],
 )
 def test_a_trap_of_the_subject_is_told_in_its_own_words(name, body, words):
@@ -220,6 +255,20 @@ def test_a_fit_that_is_given_the_notebooks_data_in_place_of_the_cells():
     verdict = check("later_years_slope", cell, data=data, fitted=lambda d: (np.mean(d["y"]), 0.5))
     assert (verdict.mistake, verdict.line) == ("notebook_variable", 2)
     assert "makes `later`, but line 2 passes on `data`" in verdict.message
+
+
+def test_data_in_other_units_are_blamed_and_not_the_fit_that_gets_them():
+    birds = course.data.load("penguins").query("species == 'Gentoo'").dropna(subset="sex")
+    sex, mass = np.where(birds["sex"] == "female", 1, 2), birds["body_mass_g"].to_numpy() / 1000
+    cell = """
+        data = {"n": len(sex), "sex": sex, "mass": 1000 * mass}
+        result = course.stan.quick_fit(gentoo_program, data, warn=False)
+        gentoo_gap_interval = course.draws.interval(result["gap"], 0.9)
+    """
+    program = catalog.of("08-stan").exercises["gentoo_program"].reference
+    verdict = check("gentoo_gap_interval", cell, sex=sex, mass=mass, gentoo_program=program)
+    assert (verdict.mistake, verdict.line) == ("wrong_data", 1)
+    assert "the `mass` in `data` is 1000 times" in verdict.message
 
 
 def test_the_fix_is_only_in_the_hint_and_only_in_lessons():

@@ -76,6 +76,13 @@ def test_a_missing_term(name, gone, mistake):
     assert check(name, stan_cell(name, gone)).mistake == mistake
 
 
+def test_an_extra_factor_with_a_dot_is_not_called_a_power():
+    source = stan_cell(
+        "bill_depth_program", "alpha[species]", "alpha[species] .* to_vector(species)"
+    )
+    assert "the factor `to_vector(species)`" in check("bill_depth_program", source).message
+
+
 def test_a_statement_that_lacks_its_else():
     source = stan_cell("censored_lognormal_program", "else {", "{")
     verdict = check("censored_lognormal_program", source)

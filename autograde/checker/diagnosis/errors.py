@@ -60,6 +60,12 @@ KNOWN = [
         "A variable is used before the function has given it a value.",
     ),
     (
+        "indices_paired",
+        r"indexing arrays could not be broadcast",
+        "Two arrays in one index are paired element by element, and do not pick a block. Select "
+        "the rows first, and then the columns.",
+    ),
+    (
         "matrices_do_not_match",
         r"matmul: Input|not aligned|solve1?: Input operand",
         "A matrix product needs as many columns on its left as there are rows on its right.",

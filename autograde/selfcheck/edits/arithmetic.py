@@ -61,9 +61,11 @@ def edits(source: Source, numbers: Collection[float], log: str) -> Iterator[Edit
                 yield from _weighted_log(source, node, log)
             case ast.Call():
                 yield from _reach(source, node)
-                yield from _order(source, node, node.args, "argument_order", "arguments")
+                words = "two of the arguments in {} are in the wrong order"
+                yield from _order(source, node, node.args, "argument_order", words)
             case ast.Tuple(items) | ast.List(items):
-                yield from _order(source, node, items, "wrong_order", "values")
+                words = "two of the values in {} come out in each other's place"
+                yield from _order(source, node, items, "wrong_order", words)
             case ast.UnaryOp(_, operand):
                 yield source.swap(node, source.of(operand), "sign", 4, "{} has the wrong sign")
             case ast.Constant(int() | float() as number) if not isinstance(number, bool):
@@ -96,7 +98,7 @@ def _comparisons(source: Source, node: ast.Compare, at: Span) -> Iterator[Edit]:
 
 def _operands(source: Source, node: ast.BinOp) -> Iterator[Edit]:
     at = source.between(node.left, node.right)
-    operator = source.text[slice(*at)]
+    operator = source.text[slice(*at)].lstrip(".")  # Stan's, for element by element
     if operator in ("-", "/", "**"):
         new = f"{source.atom(node.right)} {operator} {source.atom(node.left)}"
         words = "{} is upside down" if operator == "/" else "{} has its two sides swapped"
@@ -178,11 +180,10 @@ def _reach(source: Source, call: ast.Call) -> Iterator[Edit]:
 
 
 def _order(
-    source: Source, node: ast.expr, items: list[ast.expr], mistake: str, what: str
+    source: Source, node: ast.expr, items: list[ast.expr], mistake: str, words: str
 ) -> Iterator[Edit]:
     for a, b in itertools.combinations(items[:5], 2):
         changes = ((source.span(a), source.of(b)), (source.span(b), source.of(a)))
-        words = f"two of the {what} in {{}} are in the wrong order"
         yield Edit(mistake, 4, words, source.span(node), changes)
 
 

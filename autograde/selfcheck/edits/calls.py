@@ -68,6 +68,7 @@ BY_NAME = {  # arguments that come later than one expects
     "normal": ["size"],
     "gamma": ["size"],
 }
+FILLED = {"zeros", "ones"}  # whatever they are given, so they would only hide it
 DENSITIES = {"pdf", "logpdf", "cdf", "sf", "ppf", "rvs", "logcdf", "logsf", "interval"}
 
 
@@ -97,7 +98,7 @@ def _other_functions(source: Source, call: ast.Call, known: Collection[str]) -> 
                 tried.add(other)
                 new = f"np.{other}" if function == name and not hasattr(builtins, other) else other
                 yield _renamed(source, call, new, mistake, 2 + len(family.split()), words)
-    for other in sorted(filter(str.isidentifier, set(known) - tried)) if name else ():
+    for other in sorted(filter(str.isidentifier, set(known) - tried - FILLED)) if name else ():
         words = f"`{name}` is not the function that belongs in {{}}"
         yield _renamed(source, call, other, "wrong_function", 9, words)
     if named := re.match(r"stats\.(\w+)", function):

@@ -34,6 +34,18 @@ def edits(source: Source, held: dict[ast.expr, Any], known: Collection[float]) -
                     total = f"{source.atom(values)} * len({grid}) * ({grid}[1] - {grid}[0])"
                     new = source.around(node, values, total)
                     yield source.swap(node, new, "mean_for_integral", 4, words)
+            case ast.Call() if callee(node) == "histogram":
+                words = "{} gives the bins' edges, and there must be one more edge than bins"
+                for bins in (*node.args[1:2], *(k.value for k in node.keywords if k.arg == "bins")):
+                    new = "np.append({0}, 2 * {0}[-1] - {0}[-2])".format(source.atom(bins))
+                    yield source.swap(bins, new, "edge_missing", 2, words)
+            case ast.BinOp(value, ast.Sub(), ast.Subscript(points, ast.Constant(0))):
+                new = f"np.searchsorted({source.of(points)}, {source.of(value)})"
+                words = "{} is a position only if the values are exactly 1 apart"
+                yield source.swap(node, new, "spacing_assumed", 4, words)
+            case ast.BinOp(spread, ast.Div(), count) if callee(spread) == "std":
+                words = "{} lacks a square root: an error falls with the root of the sample size"
+                yield source.swap(count, f"np.sqrt({source.of(count)})", "root_missing", 3, words)
             case ast.Call(_, [_, stop, step]) if callee(node) == "arange":
                 new = source.around(node, stop, f"{source.atom(stop)} + {source.atom(step)} / 2")
                 yield source.swap(node, new, "end_left_out", 4, "{} stops before its end")
@@ -109,6 +121,9 @@ def _plug_in(source: Source) -> Iterator[Edit]:
         "{} averages the draws before the calculation, which throws their uncertainty away. A "
         "function of an average is not the average of the function"
     )
+    for mean in means:
+        fixed = "{} takes from the data a centre that the model fixes beforehand"
+        yield source.swap(mean, "0", "centre_estimated", 7, fixed)
     for start, end in map(source.span, results[-1:] if early else ()):
         averaged = ((start, start), "np.mean("), ((end, end), ")")
         yield Edit("plug_in", 5.5, words, early[0][0], early)

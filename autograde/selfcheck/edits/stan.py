@@ -78,6 +78,7 @@ def edits(source: Source, own: Sequence[Statement], worked: Source, guide: Guide
     yield from arithmetic.edits(source, guide.numbers, "log")
     names = {source.of(n) for n in source.values if isinstance(n, ast.Name)}
     names |= {worked.of(n) for n in worked.values if isinstance(n, ast.Name)}
+    indices = {source.of(n.slice) for n in source.values if isinstance(n, ast.Subscript)}
     for node in source.values:
         if isinstance(node, ast.Subscript):
             words = "{} is one element, where all of them are needed"
@@ -99,6 +100,9 @@ def edits(source: Source, own: Sequence[Statement], worked: Source, guide: Guide
             for index in re.findall(r"for\s*\(\s*(\w+)", source.text[: source.span(node)[0]])[-2:]:
                 words = "{} is the whole array, though the loop is at one element of it"
                 yield source.swap(node, f"{source.of(node)}[{index}]", "index_missing", 6, words)
+            for index in sorted(indices):
+                words = "{} is the whole array, and lacks the index that picks its elements"
+                yield source.swap(node, f"{source.of(node)}[{index}]", "index_missing", 6.5, words)
             for step in ("+ 1", "- 1"):
                 yield source.swap(
                     node, f"{source.of(node)} {step}", "off_by_one", 7, "{} is off by one"
@@ -155,7 +159,7 @@ def _calls(source: Source, call: ast.Call, worked: Source) -> Iterator[Edit]:
             yield renamed(family + link + suffix, 4, words)
     for ending in ("_lpdf", "_lcdf", "_lccdf") if suffix.startswith("_l") else ():
         yield renamed(
-            family + ending, 5, "{} confuses the density, the lower tail and the upper tail"
+            family + ending, 3.5, "{} confuses the density, the lower tail and the upper tail"
         )
     own = _arguments(call)
     for other in (c for c in others if _is_distribution(worked, c)):

@@ -50,7 +50,7 @@ UNDONE_TO_ARRAYS = [
         "underflow",
         8,
         "{0}-np.max({0})",
-        "{} is not shifted first, so its `exp` under- or overflows",
+        "{} is not shifted to a largest value of 0, so its `exp` under- or overflows",
     ),
 ]
 BY_DIMENSIONS = {
@@ -90,7 +90,7 @@ def _undone(source: Source, node: ast.expr, held: dict[ast.expr, Any]) -> Iterat
     if isinstance(value, float):
         words = "{} is a decimal number, where a whole one is needed"
         yield source.swap(node, f"round({source.of(node)})", "fraction_for_count", 9, words)
-    if numbers.ndim > 1 and 1 in numbers.shape and isinstance(node, ast.Subscript):
+    if numbers.ndim > 1 and 1 in numbers.shape and isinstance(node, ast.Subscript | ast.Call):
         words = "{} keeps an axis of length 1, so each of its values is in an array of its own"
         yield source.swap(node, f"np.squeeze({source.of(node)})", "extra_axis", 2, words)
     operation, parent = callee(node) or symbol(node), source.parents[node]
