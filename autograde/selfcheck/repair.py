@@ -11,6 +11,7 @@ from autograde.selfcheck.trials import CERTAIN
 DEAREST = {(1, True): float("inf"), (1, False): 6, (2, True): 7, (2, False): 4}
 COMPENSATE = {"sign", "wrong_order", "complement", "inverted", "fixed_number"}  # for another edit
 DESTROYS = {"extra_term", "wrong_number", "off_by_one", "wrong_part"}  # may clear room for a graft
+CLEARS = (COMPENSATE | DESTROYS) - {"off_by_one"}  # that one is too common a slip to doubt
 # Edits that can make up for a wrong term by changing a sound one.
 ALGEBRA = {
     *("complement", "inverted", "off_by_one", "sign", "wrong_operator", "wrong_function"),
@@ -33,6 +34,11 @@ class Repair:
         return supplies and (len(lines) == 1 or "extra_term" in self.kinds)
 
     @property
+    def is_far_fetched(self) -> bool:
+        """Whether a graft, if there is one with a name, would be the better account."""
+        return self.may_cancel or (self.kinds <= ALGEBRA and self.cost >= 7.5 * len(self.edits))
+
+    @property
     def kinds(self) -> set[str]:
         return {edit.mistake for edit, _ in self.edits}
 
@@ -44,7 +50,7 @@ class Repair:
             return False
         grafts = [edit.cost for edit, _ in self.edits if edit.is_graft]
         slips = {edit.mistake for edit, _ in self.edits if not edit.is_graft}
-        if (grafts and slips & (COMPENSATE | DESTROYS)) or (len(grafts) == 2 and max(grafts) > 7):
+        if (grafts and slips & CLEARS) or (len(grafts) == 2 and max(grafts) > 7):
             return False
         if len(self.edits) == 2 and self.second_alone is None:  # both change the same text
             second = self.edits[1][0]

@@ -52,7 +52,7 @@ class Search:
         if not found:
             self._favour(guesses, deadline - 0.65 * left)
             found = self._work(deadline - 0.45 * left)
-        if found and not found.may_cancel:
+        if found and not found.is_far_fetched:
             return found
         located = self._locate(self.root, deadline - 0.25 * left)
         if found:
