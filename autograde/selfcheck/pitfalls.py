@@ -14,7 +14,7 @@ from autograde.selfcheck.start import Start
 
 
 def pitfalls(start: Start, whole: Source) -> list[Verdict]:
-    return [*_lost_numbers(start), *_early_totals(whole), *_slices(start), *_floors(whole)]
+    return [*_lost_numbers(start), *_early_totals(whole), *_positions(start), *_floors(whole)]
 
 
 def at(node: ast.expr | ast.stmt, words: str, mistake: str | None = None) -> Verdict:
@@ -60,22 +60,21 @@ def _early_totals(whole: Source) -> Iterator[Verdict]:
                 yield at(node, f"In line {node.lineno}, {words}.", "total_unfinished")
 
 
-def _slices(start: Start) -> Iterator[Verdict]:
-    """One that runs far past the end, which NumPy cuts short without a word."""
+def _positions(start: Start) -> Iterator[Verdict]:
+    """One that is far past the end. NumPy cuts such a slice short without a word."""
     held, source = start.trace.held, start.program.source
-    arrays = {node for node, value in held.items() if getattr(value, "ndim", 0)}
-    for node in source.values:
-        match node:
-            case ast.Subscript(array, ast.Slice(lower, upper)) if array in arrays:
-                limit, length = upper or lower or node, len(held[array])
-                if isinstance(held.get(limit), Integral) and held[limit] > 2 * length:
-                    words = (
-                        f"{quoted(source.of(limit))} is used as a position, but "
-                        f"{quoted(source.of(array))} has only {length} values. A slice takes "
-                        "positions, and not the values that stand at them."
-                    )
-                    yield at(node, f"In line {node.lineno}, {words}", "value_for_position")
-                    return
+    for node in (node for node in source.values if isinstance(node, ast.Subscript)):
+        shape = held[node.value].shape if isinstance(held.get(node.value), np.ndarray) else ()
+        for axis, length in zip(getattr(node.slice, "elts", [node.slice]), shape, strict=False):
+            limit = (axis.upper or axis.lower or axis) if isinstance(axis, ast.Slice) else axis
+            if isinstance(held.get(limit), Integral) and held[limit] > 2 * length:
+                words = (
+                    f"{quoted(source.of(limit))} is used as a position, but it is far past the end "
+                    f"of {quoted(source.of(node.value))}. An index takes positions, and not the "
+                    "values that stand at them."
+                )
+                yield at(node, f"In line {node.lineno}, {words}", "value_for_position")
+                return
 
 
 def _floors(whole: Source) -> Iterator[Verdict]:

@@ -36,7 +36,7 @@ class Repair:
     @property
     def is_far_fetched(self) -> bool:
         """Whether a graft, if there is one with a name, would be the better account."""
-        return self.may_cancel or (self.kinds <= ALGEBRA and self.cost >= 7.5 * len(self.edits))
+        return self.may_cancel or (self.kinds == {"off_by_one"} and self.cost > 7)
 
     @property
     def kinds(self) -> set[str]:

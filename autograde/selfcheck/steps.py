@@ -44,15 +44,13 @@ def last_right_step(start: Start, whole: Source) -> Iterator[Verdict]:
     if not found:
         return  # they may have taken another route
     code, line = found[last := max(found)]
+    if absent and min(absent) < last:
+        return  # they have taken another route, which shares only this much with the steps
     words = (
         f"The last step that is right is {trials.steps[last].name}: {quoted(code)}, in line {line}."
     )
     if last + 1 in absent:
         words += f" After it, no value in your cell matches {absent[last + 1]}."
-    elif absent:
-        words += (
-            f" Check what you do with it, and check {absent[min(absent)]}, which no value matches."
-        )
     else:
         words += " The fault is in the rest of the calculation."
     uses = (n.lineno for n in whole.values if getattr(n, "id", "") == code and n.lineno > line)

@@ -120,6 +120,17 @@ def mass_cut_off() -> float:
     return mass_where(lambda alpha, beta: OUTSIDE)
 
 
+def marginal_tails_added() -> float:
+    alpha, beta = np.linspace(0.01, 30.01, 301), np.linspace(0.01, 60.01, 601)
+    wide = course.gamma.grid_posterior(course.gamma.WAITS, alpha, beta)
+    tails = (alpha, wide.marginal("alpha"), 15), (beta, wide.marginal("beta"), 25)
+    return sum(course.summary.probability(*tail) for tail in tails)
+
+
+CORNER_TWICE = (
+    "This is slightly too high, as when two tail probabilities are added, which counts the cells "
+    "beyond *both* limits twice."
+)
 RATE_AS_SCALE = "You gave the rate as SciPy's `scale`. The scale is the reciprocal of the rate."
 RATE_AS_LOC = (
     "After the shape, SciPy's next positional argument is `loc`, which shifts the distribution "
@@ -626,8 +637,9 @@ EXERCISES = [
     Value(
         "gamma_mass_cut_off",
         reference=mass_cut_off,
-        compare=close(rtol=0.025),
-        other_answers=[gamma_mass_cut_off__other, gamma_mass_cut_off__exact_limits],
+        compare=close(rtol=0.01),
+        also=[gamma_mass_cut_off__exact_limits],
+        other_answers=[gamma_mass_cut_off__other, lambda: 0.0095, lambda: 0.0093],
         steps=[
             Step("the table that marks the cells outside the first grid", lambda: 1.0 * OUTSIDE),
             Step("the total density of the cells outside", lambda: wide_density()[OUTSIDE].sum()),
@@ -654,9 +666,9 @@ EXERCISES = [
             Mistake(
                 "corner_counted_twice",
                 lambda: mass_where(lambda alpha, beta: 1.0 * (alpha > 15) + (beta > 25)),
-                "This is slightly too high, as when two tail probabilities are added, which counts "
-                "the cells beyond *both* limits twice.",
+                CORNER_TWICE,
             ),
+            Mistake("corner_counted_twice", marginal_tails_added, CORNER_TWICE),
             Mistake(
                 "one_step_for_two",
                 lambda: mass_cut_off() / 0.1,

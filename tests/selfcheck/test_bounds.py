@@ -194,6 +194,10 @@ def test_without_fork_an_answer_that_cannot_be_copied_is_still_judged(monkeypatc
 
 
 def test_what_a_compiled_library_prints_does_not_bury_the_card(capfd):
-    source = "def bayes_update(prior, likelihood):\n    os.write(1, b'out'), os.write(2, b'err')"
-    assert check("bayes_update", source, os=os).mistake == "no_return"
+    def noisy():  # not in the answer, where the search would try other numbers for these
+        os.write(1, b"out")
+        os.write(2, b"err")
+
+    source = "def bayes_update(prior, likelihood):\n    noisy()"
+    assert check("bayes_update", source, noisy=noisy).mistake == "no_return"
     assert capfd.readouterr() == ("", "")

@@ -93,7 +93,10 @@ class Grafts:
                 fits = key == rest and not self._has_a_rival(own, sign)
                 is_whole = symbol(self.source.parents[own]) not in (sign, INVERSE[sign])
                 is_rare = any(isinstance(node, ast.Constant) for node in (own, donor.node))
-                if sign == "/" and own in self._divided:
+                if sign == "/" and self._divided & {
+                    own,
+                    *self.source.feeds.get(self.source.of(own), ()),
+                }:
                     continue
                 if (fits or (is_whole and not is_rare)) and (own, sign, donor.code) not in offered:
                     offered.add((own, sign, donor.code))
@@ -112,7 +115,7 @@ class Grafts:
             part
             for n in wrong
             if not isinstance(n.right, ast.Constant)
-            for part in behind(self.source, n.left)
+            for part in (n, *behind(self.source, n.left))
         }
 
     def _has_a_rival(self, own: ast.expr, sign: str) -> bool:

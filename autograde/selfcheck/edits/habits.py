@@ -154,6 +154,11 @@ def _draws(source: Source, call: ast.Call, held: dict[ast.expr, Any]) -> Iterato
         for name, form in itertools.product(source.arguments, ("np.shape({})", "{}")):
             size = f"{', ' if call.args or call.keywords else ''}size={form.format(name)})"
             yield Edit("one_draw_for_all", 1, words, place, (((end - 1, end), size),))
+    rows = [node for node in call.args if getattr(held.get(node), "ndim", 0) == 1]
+    if rows and any(isinstance(k.value, ast.Tuple) for k in call.keywords):
+        words = "{} runs along the last axis of `size`, and should be a column"
+        changes = tuple((source.span(node), f"{source.atom(node)}[:, None]") for node in rows)
+        yield Edit("not_a_column", 2, words, changes[0][0], changes)
     variable = source.assigned.get(call)
     uses = sorted((n for n in source.values if getattr(n, "id", 0) == variable), key=source.span)
     for use in uses[1:]:
