@@ -209,6 +209,8 @@ def test_a_stan_mistake_earns_the_same_in_a_class_with_awkward_probes(
     assignment, name, mistake, seed
 ):
     exercise = catalog.of(assignment).exercises[name]
-    (wrong,) = (exercise.answer(m.wrong) for m in exercise.mistakes if m.name == mistake)
-    verdict = exercise.fault([wrong], seed)
-    assert (verdict.mistake, verdict.credit) == (mistake, exercise.check(wrong).credit)
+    variants = [exercise.answer(m.wrong) for m in exercise.mistakes if m.name == mistake]
+    assert variants
+    for wrong in variants:
+        verdict = exercise.fault([wrong], seed)
+        assert (verdict.mistake, verdict.credit) == (mistake, exercise.check(wrong).credit)

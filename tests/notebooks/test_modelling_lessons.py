@@ -28,7 +28,9 @@ def printed(notebook):
     return text + "\n".join(shown(cell)[0] for cell in cells)
 
 
-@pytest.fixture(scope="module", params=LESSONS)
+@pytest.fixture(
+    scope="module", params=[pytest.param(a, marks=pytest.mark.xdist_group(a)) for a in LESSONS]
+)
 def run_twice(request, tmp_path_factory):
     """The student's copy from the top, and then each given cell again, from the bottom."""
     notebook = notebooks.read("lessons", request.param)
