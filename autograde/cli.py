@@ -5,77 +5,57 @@ import os
 import sys
 import sysconfig
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
+from autograde.classroom.adapter.startup import import_nbgrader
 from autograde.errors import Refusal, printable
 from autograde.grading.execution.sandbox import start
 
 if TYPE_CHECKING:
     from autograde.classroom.folder import ClassFolder
 
-Assignment = Annotated[str, typer.Argument(metavar="ASSIGNMENT")]
-CsvFile = Annotated[Path, typer.Option(metavar="FILE")]
-Sandbox = Annotated[bool, typer.Option(help="Turn it off only if you trust all the code.")]
-
-app = typer.Typer(
-    help="Learn and teach Bayesian statistics in JupyterLab.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
+PATH = click.Path(path_type=Path, readable=False)  # our own messages say what is wrong with one
+assignment_argument = click.argument("assignment")
+to_option = click.option("--to", type=PATH, required=True, metavar="FILE")
+sandbox_option = click.option(
+    "--sandbox/--no-sandbox", default=True, help="Turn it off only if you trust all the code."
 )
 
 
-def _version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
-
-        _say(f"bayes-course {version('bayes-course')}")
-        raise typer.Exit()
+class _InOrder(click.Group):
+    def list_commands(self, context: click.Context) -> list[str]:
+        return list(self.commands)
 
 
-@app.callback()
-def options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_version, help="Show the version and exit.")
-    ] = False,
-) -> None:
-    pass
+@click.group(cls=_InOrder, context_settings={"max_content_width": 120})
+@click.version_option(package_name="bayes-course", message="bayes-course %(version)s")
+def app() -> None:
+    """Learn and teach Bayesian statistics in JupyterLab."""
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
-def lab(
-    context: typer.Context,
-    folder: Annotated[str, typer.Argument(metavar="[DIR]")] = "my-course",
-    copy_only: Annotated[
-        bool, typer.Option("--copy-only", help="Only copy the lessons, as for another editor.")
-    ] = False,
-    update: Annotated[
-        bool, typer.Option("--update", help="Only move your answers into corrected lessons.")
-    ] = False,
-) -> None:
+@click.argument("folder", metavar="[DIR]", default="my-course")
+@click.option("--copy-only", is_flag=True, help="Only copy the lessons, as for another editor.")
+@click.option("--update", is_flag=True, help="Only move your answers into corrected lessons.")
+def lab(folder: str, copy_only: bool, update: bool) -> None:
     """Open the course in JupyterLab. Other options go to JupyterLab."""
     from autograde import launch
 
-    options = context.args
+    options = click.get_current_context().args
     if folder.startswith("-"):
         folder, options = "my-course", [folder, *options]
     launch.lab(Path(folder), options, copy_only, update)
 
 
 @app.command()
-def init(
-    folder: Annotated[Path, typer.Argument(metavar="DIR")],
-    timezone: Annotated[
-        str, typer.Option(help="Such as Europe/Helsinki. Default: this machine's.")
-    ] = "",
-    exchange: Annotated[
-        Path | None, typer.Option(help="nbgrader's exchange, on a shared machine.")
-    ] = None,
-) -> None:
+@click.argument("folder", metavar="DIR", type=PATH)
+@click.option("--timezone", default="", help="Such as Europe/Helsinki. Default: this machine's.")
+@click.option("--exchange", type=PATH, help="nbgrader's exchange, on a shared machine.")
+def init(folder: Path, timezone: str, exchange: Path | None) -> None:
     """Make a class folder, with the solutions, a configuration and a gradebook."""
+    import_nbgrader()
     from autograde.classroom import setup
 
     zone = setup.init(folder, timezone, exchange)
@@ -86,36 +66,43 @@ def init(
 
 
 @app.command()
-def hub(
-    folder: Annotated[Path, typer.Argument(metavar="CLASS_DIR")],
-    exchange: Annotated[Path, typer.Option(help="Where students hand in.")] = Path("/srv/exchange"),
-) -> None:
+@click.argument("folder", metavar="CLASS_DIR", type=PATH)
+@click.option(
+    "--exchange",
+    type=PATH,
+    default="/srv/exchange",
+    show_default=True,
+    help="Where students hand in.",
+)
+def hub(folder: Path, exchange: Path) -> None:
     """Set a class up on this machine's JupyterHub. Run it as the administrator."""
+    import_nbgrader()
     from autograde.classroom.hub import set_up
 
     _say(*set_up(folder, exchange))
 
 
 @app.command()
-def new(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
+@click.argument("name")
+def new(name: str) -> None:
     """Start an assignment of your own, with one exercise of each kind."""
+    folder = _class()
     from autograde.classroom.setup import new_assignment
 
-    place = new_assignment(_class(), name)
+    place = new_assignment(folder, name)
     _say(f"Wrote {place}. Edit it with `bayes-course lab .`, then `bayes-course release {name}`.")
 
 
 @app.command()
-def release(
-    assignment: Assignment,
-    due: Annotated[
-        str | None, typer.Option(metavar="WHEN", help="Such as '2027-02-01 17:00'.")
-    ] = None,
-    self_check: Annotated[
-        bool | None, typer.Option(help="Whether %check judges answers. Default: as before.")
-    ] = None,
-    sandbox: Sandbox = True,
-) -> None:
+@assignment_argument
+@click.option("--due", metavar="WHEN", help="Such as '2027-02-01 17:00'.")
+@click.option(
+    "--self-check/--no-self-check",
+    default=None,
+    help="Whether %check judges answers. Default: as before.",
+)
+@sandbox_option
+def release(assignment: str, due: str | None, self_check: bool | None, sandbox: bool) -> None:
     """Verify an assignment, freeze it for grading, and hand it out."""
     folder = _class(runs_code=True)
     from autograde.classroom.release import release
@@ -124,38 +111,42 @@ def release(
 
 
 @app.command()
-def extend(
-    assignment: Assignment, student: str, until: Annotated[str, typer.Argument(metavar="WHEN")]
-) -> None:
+@assignment_argument
+@click.argument("student")
+@click.argument("until", metavar="WHEN")
+def extend(assignment: str, student: str, until: str) -> None:
     """Give one student a later deadline."""
+    folder = _class()
     from autograde.classroom.marks.extensions import extend
 
-    _say(extend(_class(), assignment, student, until))
+    _say(extend(folder, assignment, student, until))
 
 
 @app.command()
-def collect(
-    assignment: Assignment,
-    download: Annotated[Path | None, typer.Argument(metavar="[ZIP_FOLDER_OR_CSV]")] = None,
-) -> None:
+@assignment_argument
+@click.argument("download", metavar="[ZIP_FOLDER_OR_CSV]", type=PATH, required=False)
+def collect(assignment: str, download: Path | None) -> None:
     """Bring in submissions from the exchange or an LMS download, or their times from a CSV."""
+    folder = _class()
     from autograde.classroom.intake.collect import collect
 
-    _say(*collect(_class(), assignment, download))
+    _say(*collect(folder, assignment, download))
 
 
 @app.command()
+@assignment_argument
+@click.option("--jobs", type=click.IntRange(min=1), help="Default: every core.")
+@click.option("--student", multiple=True, help="Grade only this student.")
+@click.option("--force", is_flag=True, help="Also grade what has not changed.")
+@click.option("--scheduler", metavar="ADDRESS", help="Grade on a Dask cluster.")
+@sandbox_option
 def grade(
-    assignment: Assignment,
-    jobs: Annotated[int | None, typer.Option(min=1, help="Default: every core.")] = None,
-    student: Annotated[list[str] | None, typer.Option(help="Grade only this student.")] = None,
-    force: Annotated[
-        bool, typer.Option("--force", help="Also grade what has not changed.")
-    ] = False,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Grade on a Dask cluster.")
-    ] = None,
-    sandbox: Sandbox = True,
+    assignment: str,
+    jobs: int | None,
+    student: tuple[str, ...],
+    force: bool,
+    scheduler: str | None,
+    sandbox: bool,
 ) -> None:
     """Put scores into the gradebook and feedback pages into feedback/."""
     folder = _class(runs_code=not scheduler)
@@ -164,95 +155,120 @@ def grade(
     summary = grade(
         folder,
         assignment,
-        students=student,
+        students=list(student),
         jobs=jobs,
         scheduler=scheduler,
         force=force,
         confined=sandbox,
     )
     _say(*summary.lines())
-    raise typer.Exit(bool(summary.failed))
+    sys.exit(bool(summary.failed))
 
 
 @app.command()
+@assignment_argument
+@click.argument("files", metavar="[FILE...]", type=PATH, nargs=-1)
+@click.option(
+    "--split",
+    type=click.IntRange(1, 200),
+    metavar="N",
+    help="Write the page as N files for assistants.",
+)
+@click.option(
+    "--import", "take_back", is_flag=True, help="Take back the assistants' files of marks."
+)
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: any free one.")
+@click.option("--browser/--no-browser", default=True, help="Whether to open the page.")
 def mark(
-    assignment: Assignment,
-    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE...]")] = None,
-    split: Annotated[
-        int | None,
-        typer.Option(min=1, max=200, metavar="N", help="Write the page as N files for assistants."),
-    ] = None,
-    take_back: Annotated[
-        bool, typer.Option("--import", help="Take back the assistants' files of marks.")
-    ] = False,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="Default: any free one.")] = 0,
-    browser: Annotated[bool, typer.Option(help="Whether to open the page.")] = True,
+    assignment: str,
+    files: tuple[Path, ...],
+    split: int | None,
+    take_back: bool,
+    port: int,
+    browser: bool,
 ) -> None:
     """Mark one question at a time in the browser, or share the marking out."""
     if take_back != bool(files) or (take_back and split):
         raise Refusal("Give --import with the files of marks, or --split N, or neither.")
+    folder = _class()
     from autograde.classroom.marks.marking import server, sharing
 
     if files:
-        _say(*sharing.take_back(_class(), assignment, files))
+        _say(*sharing.take_back(folder, assignment, list(files)))
     elif split:
-        _say(*sharing.split(_class(), assignment, split))
+        _say(*sharing.split(folder, assignment, split))
     else:
-        server.serve(_class(), assignment, port, browser, _say)
+        server.serve(folder, assignment, port, browser, _say)
 
 
 @app.command()
-def similar(assignment: Assignment, to: CsvFile) -> None:
+@assignment_argument
+@to_option
+def similar(assignment: str, to: Path) -> None:
     """List hand-ins that are like each other, or like the solution, as a CSV."""
+    folder = _class()
     from autograde.classroom.publish.similar import similar
 
-    _say(*similar(_class(), assignment, to))
+    _say(*similar(folder, assignment, to))
 
 
 @app.command()
-def term(to: CsvFile) -> None:
+@to_option
+def term(to: Path) -> None:
     """Write every student's scores and total for the term as a CSV."""
+    folder = _class()
     from autograde.classroom.publish.term import term
 
-    _say(*term(_class(), to))
+    _say(*term(folder, to))
 
 
 @app.command(name="return")
-def hand_back(assignment: Assignment) -> None:
+@assignment_argument
+def hand_back(assignment: str) -> None:
     """Hand feedback back, through the exchange or as a zip."""
+    folder = _class()
     from autograde.classroom.publish.hand_back import hand_back
 
-    _say(*hand_back(_class(), assignment))
+    _say(*hand_back(folder, assignment))
 
 
 @app.command()
-def report(assignment: Assignment) -> None:
+@assignment_argument
+def report(assignment: str) -> None:
     """Write one HTML page on how the class did."""
+    folder = _class()
     from autograde.classroom.publish.report import report
 
-    _say(f"Wrote {report(_class(), assignment)}")
+    _say(f"Wrote {report(folder, assignment)}")
 
 
 @app.command()
-def export(
-    assignment: Assignment,
-    to: CsvFile,
-    kind: Annotated[Literal["csv", "canvas", "moodle"], typer.Option("--format")] = "csv",
-    roster: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The file that the LMS gave.")
-    ] = None,
-    column: Annotated[str, typer.Option(help="Canvas's name for the assignment.")] = "",
-) -> None:
+@assignment_argument
+@to_option
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["csv", "canvas", "moodle"]),
+    default="csv",
+    show_default=True,
+)
+@click.option("--roster", type=PATH, metavar="FILE", help="The file that the LMS gave.")
+@click.option("--column", default="", help="Canvas's name for the assignment.")
+def export(assignment: str, to: Path, kind: str, roster: Path | None, column: str) -> None:
     """Write the grades as a CSV, or fill them into the LMS's own file."""
+    folder = _class()
     from autograde.classroom.publish.export import export
 
-    _say(*export(_class(), assignment, to, kind, roster, column))
+    _say(*export(folder, assignment, to, kind, roster, column))
 
 
 @app.command()
-def demo(folder: Annotated[Path, typer.Argument(metavar="DIR")], sandbox: Sandbox = True) -> None:
+@click.argument("folder", metavar="DIR", type=PATH)
+@sandbox_option
+def demo(folder: Path, sandbox: bool) -> None:
     """Take a simulated class of 30 through every step."""
     start.zygote()
+    import_nbgrader()
     from autograde.classroom.demo.term import demo
 
     for line in demo(folder, sandbox):
@@ -268,12 +284,13 @@ def doctor() -> None:
     for passed, line in examine():
         _say(f"{'ok    ' if passed else 'FAILED'} {line}")
         healthy = healthy and passed
-    raise typer.Exit(not healthy)
+    sys.exit(not healthy)
 
 
 def _class(runs_code: bool = False) -> "ClassFolder":
     if runs_code:
-        start.zygote()  # it warms up while nbgrader is imported
+        start.zygote()  # it warms up while this process does
+    import_nbgrader()
     from autograde.classroom.folder import ClassFolder
 
     return ClassFolder.here()
@@ -287,8 +304,6 @@ def _say(*lines: str) -> None:
 def main() -> None:
     # nbgrader runs `alembic` from PATH, and the environment may not be activated.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
-    # jsonschema would spend a second on this optional grammar, which no notebook needs.
-    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
     try:
         app()
     except (Refusal, OSError) as error:

@@ -9,16 +9,17 @@ import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from autograde.assignment.cells import STAN_LINE, Cell, stan_line_first
 from autograde.assignment.digests import digest
 from autograde.assignment.given import with_given_code
 from autograde.assignment.names import answers_to
 from autograde.assignment.parts import find_parts
-from autograde.checker.exercise import Exercise, working_in
-from autograde.checker.values import Choice
 from autograde.errors import Refusal
+
+if TYPE_CHECKING:  # commands that only read marks never import the checker, or NumPy with it
+    from autograde.checker import Exercise
 
 FILE = "exercises.py"
 ANSWER_CELLS = "_ANSWER_CELLS"  # the variable that holds them in a file that stands alone
@@ -29,7 +30,7 @@ MARKER = re.compile(r"^.*(BEGIN|END) SOLUTION.*\n?", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Declared:
-    exercises: dict[str, Exercise]
+    exercises: dict[str, "Exercise"]
     is_lesson: bool  # then choices are judged at once, and solutions are shown
     answer_cells: dict[str, str]
     source: str = ""
@@ -39,7 +40,9 @@ class Declared:
         """Another process loads it afresh: its functions belong to no module."""
         return load, (self.source, self.folder)
 
-    def as_students_check(self, name: str) -> Exercise:
+    def as_students_check(self, name: str) -> "Exercise":
+        from autograde.checker import Choice
+
         exercise = self.exercises[name]
         if isinstance(exercise, Choice) and not self.is_lesson:
             return exercise.concealed()
@@ -85,6 +88,8 @@ def standing_alone(text: str, parts: dict[str, list[Cell]]) -> str:
 @functools.lru_cache(maxsize=64)
 def load(source: str, folder: Path | None) -> Declared:
     """`folder` holds the data files."""
+    from autograde.checker.exercise import working_in
+
     namespace: dict[str, Any] = {"__name__": "exercises", "__file__": str(Path(folder or "", FILE))}
     with working_in(folder):
         exec(compile(source, FILE, "exec"), namespace)

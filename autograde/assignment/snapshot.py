@@ -7,13 +7,15 @@ import json
 import zipfile
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from autograde.assignment.cells import Cell, read_cells
 from autograde.assignment.declarations import FILE, Declarations
 from autograde.assignment.digests import digest
-from autograde.checker import Exercise
 from autograde.errors import Refusal
+
+if TYPE_CHECKING:
+    from autograde.checker import Exercise
 
 FORMAT = 2
 MANIFEST = "release.json"
@@ -63,7 +65,7 @@ class Release:
     def declaring(self, name: str) -> Declarations:
         return next(one for one in self.declarations if name in one.load().exercises)
 
-    def exercise(self, name: str) -> Exercise:
+    def exercise(self, name: str) -> "Exercise":
         return self.declaring(name).load().exercises[name]
 
     @functools.cached_property

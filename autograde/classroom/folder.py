@@ -5,7 +5,6 @@ import difflib
 import fnmatch
 import glob
 import hmac
-import logging
 import os
 import re
 import secrets
@@ -18,13 +17,13 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from filelock import FileLock, Timeout
 from nbgrader.api import Gradebook
-from nbgrader.apps.baseapp import NbGrader
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy.exc import DBAPIError
 from traitlets import Integer, List, TraitError, Unicode
 from traitlets.config import Config, Configurable
 from tzlocal import get_localzone_name
 
+from autograde.classroom.adapter import settings
 from autograde.errors import Refusal
 from autograde.files import write as write
 
@@ -71,16 +70,14 @@ class ClassFolder:
 
     @classmethod
     def here(cls) -> "ClassFolder":
-        app = NbGrader(log_level=logging.CRITICAL, raise_config_file_errors=True)
         try:
-            app.load_config_file(suppress_errors=False)
-            folder = cls(app.config)
+            folder = cls(settings.load())
         except Exception as error:  # the configuration is Python, so anything can go wrong in it
             raise Refusal(
                 f"The configuration has an error: {type(error).__name__}: {error}"
             ) from None
         has_database = (
-            "db_url" in app.config.CourseDirectory or (folder.root / "gradebook.db").exists()
+            "db_url" in folder.config.CourseDirectory or (folder.root / "gradebook.db").exists()
         )
         if not (has_database or Path("nbgrader_config.py").exists()):
             raise Refusal(

@@ -2,15 +2,22 @@
 
 import json
 
-from nbgrader.preprocessors import Execute
-
 from autograde.assignment.snapshot import Release
+from autograde.classroom.adapter.settings import Execute
 from autograde.classroom.folder import ClassFolder
 from autograde.errors import Refusal
 from autograde.grading.execution.sandbox.policy import Policy
 from autograde.grading.job import Assignment, Check, Limits, is_project
 
 NO_LIMIT = 86_400
+
+
+def limits_for(folder: ClassFolder, release: Release, confined: bool) -> Limits:
+    timeout = Execute(config=folder.config).timeout
+    seconds = timeout if timeout and timeout > 0 else NO_LIMIT
+    if is_project(release.cells):
+        seconds = max(seconds, folder.settings.project_timeout)  # the students choose the models
+    return Limits(seconds, folder.settings.memory_mb, confined)
 
 
 def for_grading(folder: ClassFolder, release: Release, confined: bool) -> Assignment:
@@ -21,10 +28,6 @@ def for_grading(folder: ClassFolder, release: Release, confined: bool) -> Assign
         metadata = json.loads(release.handout[f"{notebook}.ipynb"])["metadata"]
         if (language := metadata.get("kernelspec", {}).get("language", "python")) != "python":
             raise Refusal(f"{notebook}.ipynb is in {language}. Only Python is graded here.")
-    timeout = Execute(config=folder.config).timeout
-    seconds = timeout if timeout and timeout > 0 else NO_LIMIT
-    if is_project(release.cells):
-        seconds = max(seconds, folder.settings.project_timeout)  # the students choose the models
     return Assignment(
         release.notebooks,
         {
@@ -39,5 +42,5 @@ def for_grading(folder: ClassFolder, release: Release, confined: bool) -> Assign
         release.files,
         release.hidden_files,
         frozenset(folder.config.Autograde.get("exclude_overwriting", {}).get(release.name, [])),
-        Limits(seconds, folder.settings.memory_mb, confined),
+        limits_for(folder, release, confined),
     )

@@ -12,7 +12,6 @@ from nbgrader.api import Gradebook
 from autograde.assignment import snapshot
 from autograde.assignment.declarations import FILE
 from autograde.assignment.snapshot import Release
-from autograde.classroom import adoption
 from autograde.classroom.adapter import questions
 from autograde.classroom.folder import ClassFolder, write
 from autograde.classroom.marks import tables
@@ -61,6 +60,8 @@ def latest(folder: ClassFolder, book: Gradebook, name: str) -> Release | None:
         return last  # it is the snapshot or the gradebook that has been deleted or put back
     if last and folder.has_our_hooks:
         return last
+    from autograde.classroom import adoption  # it imports the checker, which takes a while
+
     handout = {file: p.read_bytes() for file, p in folder.files("release", name).items()}
     sources = questions.sources(assignment)
     if not adoption.fit_together(handout, sources):
@@ -90,6 +91,8 @@ def register(folder: ClassFolder, book: Gradebook, release: Release) -> Ledger:
     tables.register(db, assignment.id, release.digest)
     ledger = Ledger(folder, db, assignment, release)
     if known is None:
+        from autograde.classroom import adoption
+
         adoption.take_results(ledger)
     return ledger
 

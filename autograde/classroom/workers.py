@@ -1,4 +1,4 @@
-"""The processes that grade: this machine's, or a Dask cluster's."""
+"""Running submissions on the processes that grade: this machine's, or a Dask cluster's."""
 
 import contextlib
 import gc
@@ -6,15 +6,71 @@ import multiprocessing
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent import futures
+from itertools import islice
 
+from tqdm import tqdm
+
+from autograde.assignment.cells import Unreadable, read_cells
+from autograde.assignment.digests import digest
+from autograde.classroom.intake.submissions import load_submission
+from autograde.classroom.marks.ledger import Ledger
+from autograde.classroom.marks.notebooks import Layout, layouts_of
+from autograde.classroom.marks.similarity import handed_in, matching, solutions
 from autograde.errors import Refusal
 from autograde.grading.execution.sandbox import start
+from autograde.grading.job import Assignment
+from autograde.grading.result import Graded
+from autograde.grading.submission import grade_submission
+
+
+def grade(
+    ledger: Ledger,
+    assignment: Assignment,
+    students: list[str],
+    jobs: int | None,
+    scheduler: str | None,
+    store: Callable[[str, str, Graded], None],
+) -> None:
+    """`store` gets each student, the digest of their files, and what came of them.
+
+    Only a few submissions are in flight, so that memory does not grow with the class.
+    """
+    known, layouts = solutions.known(ledger), layouts_of(ledger.release)
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    running: dict[futures.Future[Graded], tuple[str, str]] = {}
+    waiting = iter(students)
+    with (
+        _workers(min(jobs or cores, len(students)), scheduler) as (executor, window),
+        # It shows only in a terminal.
+        tqdm(desc=f"Grading {ledger.name}", total=len(students), leave=False, disable=None) as bar,
+    ):
+        while (batch := list(islice(waiting, window - len(running)))) or running:
+            for student in batch:
+                submission = load_submission(ledger.folder, ledger.name, student)
+                job = executor.submit(grade_submission, assignment, submission)
+                running[job] = student, digest(submission)
+            for job in futures.wait(running, return_when=futures.FIRST_COMPLETED).done:
+                _flag_the_solution(job.result(), layouts, known)
+                store(*running.pop(job), job.result())
+                bar.update()
+
+
+def _flag_the_solution(graded: Graded, layouts: dict[str, Layout], known: matching.Known) -> None:
+    """For the instructor alone. No mark changes."""
+    with contextlib.suppress(Unreadable):  # its outputs have made it too large
+        notebooks = {name: read_cells(content) for name, content in graded.notebooks.items()}
+        work = handed_in.answers_in(notebooks, layouts)
+        if labels := [match.question for match in matching.with_solution(work, known)]:
+            graded.result.flags.append(
+                f"It has text of the solution or its marking guide in {', '.join(labels)}. "
+                "The report shows them side by side."
+            )
 
 
 @contextlib.contextmanager
-def workers(jobs: int, scheduler: str | None) -> Iterator[tuple[futures.Executor, int]]:
+def _workers(jobs: int, scheduler: str | None) -> Iterator[tuple[futures.Executor, int]]:
     """An executor, and how many submissions to keep in its hands."""
     if scheduler:
         try:

@@ -1,10 +1,13 @@
 """What goes to a grading worker."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from autograde.assignment.cells import Cell
 from autograde.assignment.declarations import Declarations
-from autograde.checker import Exercise
+
+if TYPE_CHECKING:
+    from autograde.checker import Exercise
 
 MAX_SUBMISSION_BYTES = 250_000_000
 
@@ -24,7 +27,7 @@ class Check:
     partial_credit: bool = True
 
     @property
-    def exercise(self) -> Exercise:
+    def exercise(self) -> "Exercise":
         return self.declarations.load().exercises[self.name]
 
 

@@ -7,10 +7,9 @@ from typing import Any
 from autograde.assignment.cells import CHECK_LINE, Cell
 from autograde.assignment.names import names
 from autograde.checker.verdict import Verdict
-from autograde.grading.execution import observing, shell
 from autograde.grading.execution.outputs import Allowance
 from autograde.grading.execution.sandbox.box import Box
-from autograde.grading.execution.steps import Step, run
+from autograde.grading.execution.steps import Named, Step, run
 from autograde.grading.job import Assignment
 from autograde.grading.judging import verdicts
 from autograde.grading.sanitizing import safe_outputs
@@ -45,32 +44,36 @@ def run_notebook(
     """
     seconds = assignment.limits.cell_seconds
     hidden_from = next((i for i, cell in enumerate(cells) if cell.hides_tests), len(cells))
-    setup = Step(shell.start, (files, folder))
+    setup = Step(Named("shell:start"), (files, folder))
     steps, calls, allowance = [setup], [], Allowance()
     ran: dict[int, Step] = {}
     observed: dict[tuple[int, str], Step] = {}
     used_by_functions: set[str] = set()
     for position, cell in enumerate(cells):
         if position == hidden_from and assignment.hidden_files:
-            steps.append(Step(shell.add_files, (assignment.hidden_files,)))
+            steps.append(Step(Named("shell:add_files"), (assignment.hidden_files,)))
         source = cell.full_source or cell.source
         source = CHECK_LINE.sub("", source) if cell.checks else source
         if cell.kind == "code" and source.strip():
             used_by_functions |= names(source).needs_later
             ran[position] = Step(
-                shell.run_cell, (source, cell.is_test, seconds), keep=allowance.trim
+                Named("shell:run_cell"), (source, cell.is_test, seconds), keep=allowance.trim
             )
             steps.append(ran[position])
         for name in cell.checks:
             check = assignment.checks[name]
             request = check.exercise.request(check.seed)
             if request.cases:
-                steps.append(Step(observing.hold, (position, frozenset(used_by_functions))))
-                step = Step(observing.observe_held, (position, name, request), False, steps[-1])
+                steps.append(
+                    Step(Named("observing:hold"), (position, frozenset(used_by_functions)))
+                )
+                step = Step(
+                    Named("observing:observe_held"), (position, name, request), False, steps[-1]
+                )
                 calls.append(step)
             else:
                 steps.append(
-                    step := Step(observing.observe_answer, (name, request), replayed=False)
+                    step := Step(Named("observing:observe_answer"), (name, request), replayed=False)
                 )
             observed[position, name] = step
     run(steps + calls, new_box, seconds)

@@ -5,7 +5,7 @@ import logging
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from cmdstanpy import CmdStanModel
 
 COMPILE = "import sys, cmdstanpy; cmdstanpy.compile_stan_file(sys.argv[1])"
+Builder = Callable[[str], tuple[Path, Path]]
+_builder: Builder | None = None
 
 
 def model(source: str | Path) -> "CmdStanModel":
@@ -31,7 +33,7 @@ def model(source: str | Path) -> "CmdStanModel":
 
     text = text_of(source)
     parse(text)
-    cmdstan, stan_file = build(text)
+    cmdstan, stan_file = (_builder or build)(text)
     toolchain.expose_libraries(cmdstan)
     cmdstanpy.utils.get_logger().setLevel(logging.WARNING)
     cmdstanpy.set_cmdstan_path(str(cmdstan))
@@ -46,6 +48,12 @@ def build(text: str) -> tuple[Path, Path]:
         except ToolchainError as error:
             failure = error  # a user's own CmdStan may lack a compiler, so go on to ours
     raise failure
+
+
+def build_with(builder: Builder) -> None:
+    """For a process that may not compile, as in grading: `model` calls this in place of `build`."""
+    global _builder
+    _builder = builder
 
 
 def _toolchains() -> Iterator[Toolchain]:

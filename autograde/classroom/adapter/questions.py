@@ -3,7 +3,6 @@
 import json
 from typing import Any
 
-from nbformat import from_dict
 from nbgrader import api
 from nbgrader.utils import compute_checksum
 
@@ -71,6 +70,8 @@ def _set_cells(db: Any, notebook: Any, cells: list[Cell], full: dict[str, str]) 
 
 
 def _source(cell: Cell, source: str) -> dict[str, Any]:
+    from nbformat import from_dict  # slow to import, and only a release needs it
+
     columns = {"cell_type": cell.kind, "source": source}
     checksum = compute_checksum(from_dict(columns | {"metadata": {"nbgrader": cell.nbgrader}}))
     return columns | {"locked": cell.is_locked, "checksum": checksum}

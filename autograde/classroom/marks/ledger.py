@@ -4,12 +4,12 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy.orm import Session
 
 from autograde.assignment.digests import digest
 from autograde.assignment.snapshot import Release
 from autograde.classroom.adapter.gradebook import Rows, Sheet
+from autograde.classroom.adapter.settings import AssignLatePenalties
 from autograde.classroom.folder import ClassFolder
 from autograde.classroom.intake import origin
 from autograde.classroom.intake.identity import HandIn

@@ -1,14 +1,15 @@
 """The page that a student gets back. It is one file, and opens offline."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from autograde.assignment.digests import digest
 from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder, write
 from autograde.classroom.marks.notebooks import Shown, as_run
 from autograde.classroom.marks.standing import Mark, Standing
-from autograde.grading.notebook import students_view
 from autograde.grading.sanitizing import remark_html
 from autograde.templates import render
 
@@ -31,6 +32,8 @@ def page(folder: ClassFolder, assignment: str, notebooks: list[str], standing: S
 
 def _cell(notebook: str, cell: dict[str, Any], marks: dict[str, Mark]) -> dict[str, Any]:
     """A test's own outputs go if a marker has said the opposite."""
+    from autograde.grading.notebook import students_view  # it imports all of grading
+
     label, (source, outputs) = cell["metadata"].get("nbgrader", {}), students_view(cell)
     key = f"{notebook}/{label['grade_id']}" if label.get("grade_id") else ""
     is_overruled = key in marks and marks[key].is_reversed and not label.get("solution")
@@ -45,8 +48,24 @@ def _cell(notebook: str, cell: dict[str, Any], marks: dict[str, Mark]) -> dict[s
 def save(folder: ClassFolder, assignment: str, notebooks: list[str], standing: Standing) -> None:
     target = folder.path("feedback", assignment, standing.student)
     for notebook in notebooks:
-        write(target / f"{notebook}.html", page(folder, assignment, [notebook], standing))
+        content = page(folder, assignment, [notebook], standing) + _seal(standing)
+        write(target / f"{notebook}.html", content)
     copy_stamps(folder.path("submitted", assignment, standing.student), target)
+
+
+def refresh(folder: ClassFolder, assignment: str, notebooks: list[str], standing: Standing) -> None:
+    """Save the pages, unless they were made from this very standing."""
+    target, seal = folder.path("feedback", assignment, standing.student), _seal(standing).encode()
+    pages = (target / f"{notebook}.html" for notebook in notebooks)
+    if all(file.is_file() and file.read_bytes().endswith(seal) for file in pages):
+        copy_stamps(folder.path("submitted", assignment, standing.student), target)
+    else:
+        save(folder, assignment, notebooks, standing)
+
+
+def _seal(standing: Standing) -> str:
+    """The flags are the instructor's, so the page gets not even a digest of them."""
+    return f"\n<!-- {digest(replace(standing, flags=[]))} -->\n"
 
 
 def write_pages(folder: ClassFolder, name: str, students: list[str]) -> list[str]:

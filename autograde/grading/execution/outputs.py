@@ -6,9 +6,6 @@ import json
 from collections.abc import Callable
 from typing import Any
 
-from matplotlib import rc_context
-from matplotlib.figure import Figure
-
 KEPT_TEXT, KEPT_DISPLAYS = 50_000, 5_000_000  # characters for each cell
 KEPT_IN_ALL = 15_000_000  # and for a notebook
 MAX_TEXT, MAX_WRITES = 100_000_000, 5_000_000
@@ -107,21 +104,3 @@ class Stream(io.TextIOBase):
 
     def close(self) -> None:
         """Later cells still need it."""
-
-
-def png(figure: Figure) -> bytes:
-    """Drawing is most of a light notebook's time, and IPython lays a figure out twice over."""
-    image, engine = io.BytesIO(), figure.get_layout_engine()
-    panels = [ax.name for ax in figure.axes if ax.get_label() != "<colorbar>"]
-    crop: Any = None if engine else "tight"
-    if panels == ["rectilinear"] and not (figure.legends or figure.texts):
-        crop = figure.get_tightbbox().padded(0.1)  # nothing can collide, so measuring is enough
-    elif engine:
-        engine.execute(figure)
-    with rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
-        figure.set_layout_engine(None)
-        try:
-            figure.savefig(image, format="png", bbox_inches=crop, pil_kwargs={"compress_level": 1})
-        finally:
-            figure.set_layout_engine(engine)
-    return image.getvalue()

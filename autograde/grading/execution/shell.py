@@ -24,17 +24,18 @@ from ipykernel.zmqshell import KernelMagics
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import StdinNotImplementedError
+from IPython.core.extensions import ExtensionManager
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.page import as_hook, display_page
 from matplotlib.figure import Figure
 from traitlets.config import Config
 
-import autograde
 import course
 from autograde.assignment.declarations import unpack
-from autograde.grading.execution import stan_builds
+from autograde.grading.execution import stan_requests
+from autograde.grading.execution.figures import png
 from autograde.grading.execution.missing import Missing, OneNameEach
-from autograde.grading.execution.outputs import Outputs, Stream, png
+from autograde.grading.execution.outputs import Outputs, Stream
 from autograde.student.stan_magic import StanMagics
 
 PRELOADED = [
@@ -80,6 +81,12 @@ class _Hook(DisplayHook):
         outputs.display(format_dict)
 
 
+class _Extensions(ExtensionManager):
+    def load_extension(self, module_str: str) -> Any:
+        """Our own is not loaded, since checks are made from outside."""
+        return None if module_str == "autograde" else super().load_extension(module_str)
+
+
 class Shell(InteractiveShell):
     test_files: set[str] = set()  # noqa: RUF012  # the names under which test cells were compiled
     folder: Path
@@ -88,6 +95,9 @@ class Shell(InteractiveShell):
     loop: asyncio.AbstractEventLoop
     missing = Missing()
     excused: BaseException | None = None  # the cell's first error that a missing package explains
+
+    def init_extension_manager(self) -> None:
+        self.extension_manager = _Extensions(shell=self, parent=self)  # type: ignore[no-untyped-call]
 
     async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
         """One statement. Returns whether the cell stops there."""
@@ -162,12 +172,11 @@ def warm_up() -> None:
     shell.extension_manager.load_extension("storemagic")
     for name in ("check", "hint", "solution", "progress"):
         shell.register_magic_function(lambda line: None, magic_name=name)
-    autograde.load_ipython_extension = lambda shell: None  # checks are made from outside
     for name in PRELOADED:
         importlib.import_module(name)
     for module in pkgutil.iter_modules(course.__path__, "course."):
         importlib.import_module(module.name)
-    stan_builds.delegate()
+    stan_requests.delegate()
     shell.run_cell("import matplotlib.pyplot\nmatplotlib.pyplot.close(matplotlib.pyplot.figure())")
     shell.display_formatter.formatters["image/png"].for_type(Figure, png)
     shell.run_cell(FIRST_FIGURE)

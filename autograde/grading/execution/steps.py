@@ -1,5 +1,6 @@
 """Running a repaired notebook. When a step kills its process, start again without that step."""
 
+import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -9,9 +10,19 @@ from autograde.grading.execution.sandbox.box import Box, Lost
 MAX_RESTARTS = 10
 
 
+@dataclass(frozen=True)
+class Named:
+    """It unpickles as the function, so the supervisor need not import IPython and matplotlib."""
+
+    name: str  # as "module:function", in this package
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pkgutil.resolve_name, (f"{__package__}.{self.name}",)
+
+
 @dataclass(eq=False)
 class Step:
-    function: Callable[..., Any]
+    function: Callable[..., Any] | Named
     arguments: tuple[Any, ...]
     replayed: bool = True  # whether later steps may depend on what it did
     needs: "Step | None" = None  # an earlier step without which this one means nothing

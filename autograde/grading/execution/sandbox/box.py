@@ -76,7 +76,7 @@ class Box(contextlib.ExitStack):
             while self.lifeline.recv(1024):
                 pass
 
-    def call(self, function: Callable[..., Any], *arguments: Any, seconds: float) -> Any:
+    def call(self, function: Any, *arguments: Any, seconds: float) -> Any:
         """After `seconds` of its own time the process gets SIGALRM, and soon after it is lost."""
         outgoing: Any = (function, arguments)
         while True:
