@@ -10,9 +10,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from filelock import FileLock
-
-from course.stan import toolchain
+from course.stan import toolchain, waiting
 from course.stan.source import parse, text_of
 from course.stan.toolchain import Toolchain, ToolchainError
 
@@ -56,16 +54,26 @@ def build_with(builder: Builder) -> None:
     _builder = builder
 
 
+def would_compile(text: str) -> bool:
+    """Whether `model` would have to compile this program in this process."""
+    folders = (toolchain.cache() / "programs" / _key(text, t) for t in toolchain.available())
+    return _builder is None and not any(map(Path.exists, folders))
+
+
 def _toolchains() -> Iterator[Toolchain]:
     yield from (tools for tools in toolchain.available() if tools.prefix is None)
     yield toolchain.install()
 
 
+def _key(text: str, tools: Toolchain) -> str:
+    return hashlib.sha256(f"{tools.cmdstan}\n{tools.version}\n{text}".encode()).hexdigest()[:20]
+
+
 def compile_into(programs: Path, text: str, tools: Toolchain) -> Path:
     """A .stan file under `programs`, with its executable beside it."""
-    key = hashlib.sha256(f"{tools.cmdstan}\n{tools.version}\n{text}".encode()).hexdigest()[:20]
+    key = _key(text, tools)
     programs.mkdir(parents=True, exist_ok=True)
-    with FileLock(programs / f"{key}.lock"):
+    with waiting.locked(programs / f"{key}.lock", "this program to be compiled"):
         if not (programs / key).exists():
             toolchain.require_apple_tools()
             with tempfile.TemporaryDirectory(dir=programs) as scratch:
@@ -82,14 +90,10 @@ def compile_into(programs: Path, text: str, tools: Toolchain) -> Path:
 
 
 def _showing_progress(tools: Toolchain, *command: str) -> subprocess.CompletedProcess[str]:
-    from tqdm import tqdm
-
-    look = {
-        "desc": "Compiling this Stan program (once, about 20 s)",
-        "bar_format": "{desc}: {elapsed}",
-    }
-    with ThreadPoolExecutor(1) as pool, tqdm(file=sys.stdout, **look) as progress:
+    with ThreadPoolExecutor(1) as pool:
         running = pool.submit(tools.run, *command)
-        while not wait([running], timeout=1).done:
-            progress.update()
+        waiting.until(
+            lambda seconds: wait([running], seconds).done,
+            "Compiling this Stan program (once, about 20 s)",
+        )
     return running.result()

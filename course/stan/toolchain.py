@@ -11,10 +11,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from filelock import FileLock
 from platformdirs import user_cache_path
 
-from course.stan import download
+from course.stan import download, waiting
 from course.stan.source import StanError
 
 WINDOWS, MACOS = sys.platform == "win32", sys.platform == "darwin"
@@ -117,7 +116,7 @@ def install() -> Toolchain:
     if not (prefix / "complete").exists():
         require_apple_tools()
         cache().mkdir(parents=True, exist_ok=True)
-        with FileLock(cache() / "toolchain.lock"):
+        with waiting.locked(cache() / "toolchain.lock", "Stan to be installed"):
             if not (prefix / "complete").exists():
                 shutil.rmtree(prefix, ignore_errors=True)
                 if cause := download.into(prefix, cache() / "downloads"):

@@ -581,6 +581,7 @@ EXERCISES = [
                 lambda theta, density, mass: span(by_height(theta, density, mass, -1)),
                 "One of your ends is the peak. Your points are still in order of height, so the "
                 "first and the last are not the leftmost and the rightmost.",
+                credit=0,  # the other end is right only by luck
             ),
             Mistake(
                 "shortest_bars_first",

@@ -9,9 +9,11 @@ import sys
 import time
 
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
 from course import stan
 from course.stan import download, toolchain
+from tests.support import notebooks
 
 PROGRAM = "// μ, ρ\nparameters { real x; } model { x ~ normal(3, 1); }"
 FIT = """
@@ -20,6 +22,16 @@ fit = course.stan.model(glob.glob("my m*del.stan")[0]).sample(seed=1, chains=1, 
 assert "CXX" not in os.environ and "CONDA_PREFIX" not in os.environ
 print("mean", round(fit.stan_variable("x").mean()))
 """
+PREPARE = """
+import glob, threading, course
+course.stan.prepare(glob.glob("my m*del.stan")[0])
+print("returned")
+"""
+WAIT = """
+for thread in threading.enumerate():
+    if "_compile_each" in thread.name:
+        thread.join()
+"""
 ASCII = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
 
 
@@ -27,7 +39,7 @@ def python(code, folder, **env):
     bare = {k: v for k, v in os.environ.items() if k not in ("CMDSTAN", "CXX", "CONDA_PREFIX")}
     env = bare | {"HOME": str(folder), "BAYES_COURSE_CACHE": str(folder.parent / "cache")} | env
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    return subprocess.Popen([sys.executable, "-c", code], cwd=folder, env=env, **pipes)
+    return subprocess.Popen([sys.executable, "-uc", code], cwd=folder, env=env, **pipes)
 
 
 @pytest.fixture
@@ -46,12 +58,19 @@ def test_two_kernels_at_once_after_an_interrupted_install(folder):
     first.communicate()
     assert not (cache / "toolchain/env/complete").exists()
 
-    said = [kernel.communicate()[0] for kernel in [python(FIT, folder), python(FIT, folder)]]
+    ahead = python(PREPARE + WAIT, folder)
+    lines = iter(ahead.stdout)
+    assert "returned\n" in lines and any("Installing Stan" in line for line in lines)
+    said = [python(FIT, folder).communicate()[0]]
+    assert "Waiting for Stan to be installed" in said[0]
+    news = ahead.stdout.read()
+    assert ahead.wait() == 0 and news.endswith("Stan is ready.\n")
+    assert python(PREPARE, folder).communicate()[0] == "returned\n"
     # A third names the same cache by a relative path, on a system that does not default to UTF-8.
     said.append(python(FIT, folder, BAYES_COURSE_CACHE="../cache", **ASCII).communicate()[0])
     assert all("mean 3" in text for text in said), said
-    for once in ("Installing Stan", "Compiling"):
-        assert sum(once in text for text in said) == 1
+    assert not any("Installing Stan" in text for text in said)
+    assert sum("Compiling" in text for text in [news, *said]) == 1
     shutil.rmtree(cache)  # nearly a gigabyte
 
 
@@ -60,6 +79,20 @@ def test_with_nowhere_to_install_from_one_message_says_what_to_do(folder):
         0
     ]
     assert "Connect to the internet" in said.splitlines()[-1] and "During handling" not in said
+
+
+def test_a_failed_preparation_is_shown_under_its_cell_and_stops_nothing(folder):
+    cells = [new_code_cell(PREPARE), new_code_cell(WAIT)]
+    settings = {
+        "BAYES_COURSE_CACHE": str(folder.parent / "cache"),
+        "BAYES_COURSE_CHANNEL": (folder / "no-channel").as_uri(),
+        "CMDSTAN": "",
+        "HOME": str(folder),
+    }
+    ran = notebooks.execute(new_notebook(cells=cells), folder, **settings)
+    (line,) = (out.data["text/plain"] for out in ran.cells[0].outputs if "data" in out)
+    assert "first fit will try again" in line and "Connect to the internet" in line
+    assert ran.cells[1].outputs == []
 
 
 def test_the_cache_avoids_a_path_that_make_cannot_take(monkeypatch, folder):

@@ -19,6 +19,7 @@ pytestmark = pytest.mark.xdist_group("marks")
 def folder(tmp_path_factory):
     parent = tmp_path_factory.mktemp("marks")
     classes.command(parent, "init", "class")
+    (parent / "class/.class-secret").write_text("5eed")  # so the cases are the same on every run
     return parent / "class"
 
 

@@ -77,6 +77,14 @@ def test_links_between_notebooks_lead_somewhere(assignment):
 
 
 @every
+def test_the_setup_cell_prepares_the_programs_that_are_compiled(assignment):
+    cells = notebooks.read("lessons", assignment).cells
+    setup, *rest = (cell.source for cell in cells if cell.cell_type == "code")
+    compiled = dict.fromkeys(re.findall(r'stan\.model\(("\w+")', "\n".join(rest)))
+    assert "".join(re.findall(r"stan\.prepare\((.*)\)", setup)) == ", ".join(compiled)
+
+
+@every
 def test_solution_passes_every_check(assignment, tmp_path):
     ran = notebooks.execute(
         notebooks.read("solutions", assignment), tmp_path, NBGRADER_EXECUTION="autograde"
