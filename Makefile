@@ -13,6 +13,7 @@ test: .venv/installed-dev test-extension
 	@# One at a time, since they all have the same module name.
 	set -e; for file in solutions/*/exercises.py starter/exercises.py; do $(BIN)/mypy --no-error-summary $$file; done
 	$(BIN)/lint-imports
+	$(BIN)/python -m compileall -q autograde course
 	$(BIN)/pytest -n auto --dist loadgroup
 
 # Build lab/bundle/, which is committed so that installing needs no Node.
@@ -40,6 +41,7 @@ lessons: .venv/installed
 	JUPYTER_CONFIG_PATH=. $(BIN)/nbgrader generate_assignment "$(or $(ONLY),*)" --no-db --force --log-level=WARN
 
 benchmark: .venv/installed-dev
+	$(BIN)/python -m compileall -q autograde course
 	$(BIN)/python -m benchmarks $(ONLY)
 
 $(BIN)/python:
@@ -48,11 +50,19 @@ $(BIN)/python:
 lab/node_modules/.package-lock.json: lab/package-lock.json
 	cd lab && npm ci --ignore-scripts
 
-# Even an editable install copies the bundle.
+# uv takes seconds where pip takes most of a minute, but only pip knows of a mirror in pip.conf.
+define install
+	$(BIN)/python -m pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --reinstall-package bayes-course $(2) \
+		--editable "$(1)" || $(BIN)/python -m pip install --quiet --editable "$(1)"
+endef
+
+# Even an editable install copies the bundle. The libraries are byte-compiled while Lab opens.
 .venv/installed: pyproject.toml lab/bundle/package.json | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable .
+	$(call install,.)
+	nice $(BIN)/python -m compileall -qq -x /tests/ .venv/lib >/dev/null 2>&1 &
 	touch $@
 
 .venv/installed-dev: pyproject.toml lab/bundle/package.json | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(call install,.[dev],--compile-bytecode)
 	touch $@ .venv/installed
