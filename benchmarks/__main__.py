@@ -15,6 +15,7 @@ PARTS = [
     "stan",
     "commands",
     "grading",
+    "plain_course",
     "stan_grading",
     "scale",
     "marking",

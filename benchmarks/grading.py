@@ -6,6 +6,7 @@ from pathlib import Path
 
 from autograde.assignment import catalog
 from benchmarks.common import full_marks, our_class, run, stock_class, submissions
+from benchmarks.floor import floor
 
 ASSIGNMENT, SIZE = "hw1-grid", 100
 
@@ -27,10 +28,7 @@ def measure() -> Iterator[str]:
                 f"grade, {label}: {ours:.1f} s, {stock / ours:.1f} times faster; full marks agree: "
                 f"{agree}"
             )
-        yield (
-            f"grade again, nothing changed: "
-            f"{run(top / label, 'bayes-course', 'grade', ASSIGNMENT):.1f} s"
-        )
+        yield floor(top / label, ASSIGNMENT)
         for homework in catalog.assignments():
             if homework != ASSIGNMENT and not catalog.of(homework).is_lesson:
                 our_class(top / homework, homework, submissions(homework, SIZE))

@@ -144,9 +144,9 @@ def _grade(folder: Path) -> None:
     """
     ran: list[list[Outcome]] = []
 
-    def outcomes(cells: list[Cell], *rest: Any) -> list[Outcome]:
+    def outcomes(name: str, cells: list[Cell], *rest: Any) -> list[Outcome]:
         if len(ran) < RUN:
-            ran.append(run_notebook(cells, *rest))
+            ran.append(run_notebook(name, cells, *rest))
             return ran[-1]
         ran.append(ran.pop(0))
         lent = zip(cells, ran[-1], strict=True)

@@ -1,6 +1,7 @@
 """Every class command at 100 students and at 1,000, and the grader's peak memory."""
 
 import contextlib
+import statistics
 import subprocess
 import tempfile
 import time
@@ -12,6 +13,12 @@ import psutil
 from benchmarks.common import our_class, run, submissions
 
 ASSIGNMENT = "hw1-grid"
+AFTERWARDS = {
+    "grade with nothing new": ["grade"],
+    "report": ["report"],
+    "export": ["export", "--to", "grades.csv"],
+    "return": ["return"],
+}
 
 
 def _grade(folder: Path) -> tuple[float, float]:
@@ -39,10 +46,11 @@ def measure() -> Iterator[str]:
             folder = Path(name, "class")
             times = our_class(folder, ASSIGNMENT, submissions(ASSIGNMENT, size))
             times["grade"], peak = _grade(folder)
-            for command, *options in (["report"], ["export", "--to", "grades.csv"], ["return"]):
-                times[command] = run(folder, "bayes-course", command, ASSIGNMENT, *options)
+            for label, (command, *options) in AFTERWARDS.items():
+                line = ("bayes-course", command, ASSIGNMENT, *options)
+                times[label] = statistics.median(run(folder, *line) for _ in range(3))
         yield f"{size} students: " + ", ".join(
-            f"{command} {took:.1f} s" for command, took in times.items()
+            f"{command} {took:.2f} s" for command, took in times.items()
         )
         yield (
             f"  grading: {1000 * times['grade'] / size:.0f} ms a submission, peak memory "

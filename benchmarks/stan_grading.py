@@ -15,7 +15,7 @@ import pathlib, tempfile
 from autograde.checker.stan import programs as checks
 from course.stan import compiler, toolchain
 tools, programs = toolchain.install(), pathlib.Path(tempfile.mkdtemp(dir={top!r}))
-compiler.build = lambda text: (tools.cmdstan, compiler.compile_into(programs, text, tools))
+compiler.build_with(lambda text: (tools.cmdstan, compiler.compile_into(programs, text, tools)))
 def compiled(text, probes, stream):
     return checks.behaviour(text, probes, checks.Compiled, stream)
 checks._behaviour = compiled

@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent import futures
+from dataclasses import replace
 from itertools import islice
 
 from tqdm import tqdm
@@ -19,10 +20,13 @@ from autograde.classroom.marks.ledger import Ledger
 from autograde.classroom.marks.notebooks import Layout, layouts_of
 from autograde.classroom.marks.similarity import handed_in, matching, solutions
 from autograde.errors import Refusal
+from autograde.grading import handout_figures
 from autograde.grading.execution.sandbox import start
 from autograde.grading.job import Assignment
 from autograde.grading.result import Graded
 from autograde.grading.submission import grade_submission
+
+MANY = 10  # for fewer submissions, it does not pay to draw the handout's figures first
 
 
 def grade(
@@ -46,7 +50,12 @@ def grade(
         # It shows only in a terminal.
         tqdm(desc=f"Grading {ledger.name}", total=len(students), leave=False, disable=None) as bar,
     ):
+        drawing = (
+            executor.submit(handout_figures.draw, assignment) if len(students) >= MANY else None
+        )
         while (batch := list(islice(waiting, window - len(running)))) or running:
+            if drawing and drawing.done() and not drawing.exception():
+                assignment = replace(assignment, figures=drawing.result())
             for student in batch:
                 submission = load_submission(ledger.folder, ledger.name, student)
                 job = executor.submit(grade_submission, assignment, submission)

@@ -40,6 +40,7 @@ class Assignment:
     student_files: frozenset[str]  # those of which the student's own version is used
     limits: Limits
     by_its_author: bool = False  # the work to grade is the solution or the blank copy
+    figures: dict[str, dict[str, str]] = field(default_factory=dict)  # the handout's, by notebook
 
     def is_authors(self, program: str) -> bool:
         """Whether the Stan program is one that the assignment's author wrote."""

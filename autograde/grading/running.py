@@ -32,6 +32,7 @@ class Outcome:
 
 
 def run_notebook(
+    notebook: str,
     cells: list[Cell],
     assignment: Assignment,
     files: dict[str, bytes],
@@ -46,6 +47,8 @@ def run_notebook(
     hidden_from = next((i for i, cell in enumerate(cells) if cell.hides_tests), len(cells))
     setup = Step(Named("shell:start"), (files, folder))
     steps, calls, allowance = [setup], [], Allowance()
+    if figures := assignment.figures.get(notebook):
+        steps.append(Step(Named("figures:reuse"), (figures,)))
     ran: dict[int, Step] = {}
     observed: dict[tuple[int, str], Step] = {}
     used_by_functions: set[str] = set()

@@ -41,7 +41,7 @@ def _grade(assignment: Assignment, submission: Submission) -> Graded:
         with tempfile.TemporaryDirectory() as folder:
             builds = Builds(Path(folder), assignment)
             new_box = partial(Box, builds.policy, builds)
-            outcomes = run_notebook(work.cells, assignment, files, work.folder, new_box)
+            outcomes = run_notebook(name, work.cells, assignment, files, work.folder, new_box)
         if has_hand_marked_code(work.cells) and work.file:
             outcomes, notes = saved.with_saved_outputs(outcomes, submission.files[work.file])
             work.flags += notes
