@@ -1,8 +1,7 @@
 """What goes wrong at the ends of a grid: infinite densities, and mass that is cut off."""
 
+import inspect
 import math
-import sys
-import traceback
 import warnings
 from collections.abc import Callable
 from itertools import product
@@ -97,10 +96,10 @@ def warn_if_unfit(
 
 def _callers_level() -> int:
     """How far up the stack the first line outside this package is."""
-    modules = (
-        frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_stack(sys._getframe(1))
-    )
-    return next(level for level, name in enumerate(modules, 1) if not name.startswith("course."))
+    level, frame = 0, inspect.currentframe()
+    while frame and frame.f_globals.get("__name__", "").startswith("course."):
+        level, frame = level + 1, frame.f_back
+    return level
 
 
 def _mass(log_density: LogDensity, axes: dict[str, Array]) -> float:

@@ -113,3 +113,9 @@ def test_mixture_density_and_membership():
 def test_bad_input_is_named(call, words):
     with pytest.raises(ValueError, match=words):
         call()
+
+
+def test_a_warning_points_at_the_callers_line():
+    with pytest.warns(GridWarning) as caught:
+        binomial.grid_posterior(np.linspace(0, 1, 11), 700, 5000, 1, 1)
+    assert caught[0].filename == __file__
