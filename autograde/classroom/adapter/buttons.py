@@ -13,9 +13,16 @@ from autograde.errors import Refusal
 
 if TYPE_CHECKING:
     from autograde.classroom.folder import ClassFolder
+    from autograde.classroom.marks.ledger import Ledger
+    from autograde.classroom.marks.standing import Standing
+
+EXPORT_HEADER = (
+    "assignment,duedate,timestamp,student_id,last_name,first_name,email,"
+    "raw_score,late_submission_penalty,score,max_score"
+)
 
 
-class _Ours:
+class _OurCommand:
     coursedir: Any
     config: Any
     log: Any
@@ -34,21 +41,21 @@ class _Ours:
         raise NotImplementedError
 
 
-class Release(_Ours, default.ExchangeReleaseAssignment):  # type: ignore[misc]
+class Release(_OurCommand, default.ExchangeReleaseAssignment):  # type: ignore[misc]
     def run(self, folder: "ClassFolder", name: str) -> list[str]:
         from autograde.classroom.release import announce
 
         return announce(folder, name)
 
 
-class Collect(_Ours, default.ExchangeCollect):  # type: ignore[misc]
+class Collect(_OurCommand, default.ExchangeCollect):  # type: ignore[misc]
     def run(self, folder: "ClassFolder", name: str) -> list[str]:
         from autograde.classroom.intake.collect import collect
 
         return collect(folder, name)
 
 
-class ReleaseFeedback(_Ours, default.ExchangeReleaseFeedback):  # type: ignore[misc]
+class ReleaseFeedback(_OurCommand, default.ExchangeReleaseFeedback):  # type: ignore[misc]
     def run(self, folder: "ClassFolder", name: str) -> list[str]:
         from autograde.classroom.publish.hand_back import hand_back
 
@@ -65,22 +72,28 @@ class Export(ExportPlugin):  # type: ignore[misc]
         from autograde.classroom.publish.export import as_csv
 
         folder = ClassFolder(self.config)
-        header = "assignment duedate timestamp student_id last_name first_name email raw_score"
-        rows: list[list[Any]] = [[*header.split(), "late_submission_penalty", "score", "max_score"]]
         people = {person.id: person for person in gradebook.students}
-        names = [one.name for one in gradebook.assignments if one.notebooks]
-        for name in (name for name in names if name in map(str, self.assignment or [name])):
+        released = [one.name for one in gradebook.assignments if one.notebooks]
+        rows: list[list[Any]] = [EXPORT_HEADER.split(",")]
+        for name in released:
+            if not _is_chosen(name, self.assignment):
+                continue
             with snapshots.opened(folder, name, only_reading=True) as ledger:
-                for one in ledger.everyone():
-                    if one.student not in map(str, self.student or [one.student]):
-                        continue
-                    times = (str(time or "") for time in (ledger.due, ledger.time(one.student)))
-                    person = people.get(one.student)
-                    about = (
-                        getattr(person, key, "") for key in ("last_name", "first_name", "email")
-                    )
-                    scores: list[float | None] = [None] * 3
-                    if one.score is not None:
-                        scores = [one.score + one.penalty, one.penalty, one.score]
-                    rows.append([name, *times, one.student, *about, *scores, one.max_score])
+                for standing in ledger.everyone():
+                    if _is_chosen(standing.student, self.student):
+                        rows.append(_row(ledger, standing, people.get(standing.student)))
         write(Path(self.to or "grades.csv").absolute(), as_csv(rows))
+
+
+def _is_chosen(name: str, chosen: list[Any]) -> bool:
+    """To choose none is to choose all."""
+    return not chosen or name in map(str, chosen)
+
+
+def _row(ledger: "Ledger", standing: "Standing", person: Any) -> list[Any]:
+    times = [str(ledger.due or ""), str(ledger.time(standing.student) or "")]
+    about = [person.last_name, person.first_name, person.email] if person else ["", "", ""]
+    scores: list[float | None] = [None, None, None]
+    if standing.score is not None:
+        scores = [standing.score + standing.penalty, standing.penalty, standing.score]
+    return [ledger.name, *times, standing.student, *about, *scores, standing.max_score]

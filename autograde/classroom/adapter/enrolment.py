@@ -22,10 +22,11 @@ QUIET = logging.Logger("enrolment", logging.CRITICAL)
 def enrolment(folder: Path) -> "Enrolment | None":
     """None unless nbgrader's configuration, as seen from this course folder, names an exchange."""
     app = Application(raise_config_file_errors=True)
-    places = [str(folder), *jupyter_config_path()]
     try:
-        app.load_config_file("jupyter_config", [*places[1:], str(shipped("lessons").parent)])
-        app.load_config_file("nbgrader_config", places)
+        app.load_config_file(
+            "jupyter_config", [*jupyter_config_path(), str(shipped("lessons").parent)]
+        )
+        app.load_config_file("nbgrader_config", [str(folder), *jupyter_config_path()])
     except Exception as error:  # the configuration is Python, so anything can go wrong in it
         raise Refusal(f"The configuration has an error: {type(error).__name__}: {error}") from None
     return Enrolment(folder, app.config) if "root" in app.config.Exchange else None
@@ -41,17 +42,19 @@ class Enrolment:
 
         They are in each class that has a folder here, and in the only class if there is one.
         """
-        found: dict[str, list[str]] = {}
+        names: dict[str, list[str]] = {}  # of the releases, by class
         for one in self._run("List"):
-            found.setdefault(one["course_id"], []).append(one["assignment_id"])
-        theirs = [group for group in found if len(found) == 1 or (self.folder / group).is_dir()]
-        handouts = [
-            self._handout(group, name, due)
-            for group in theirs
-            for name, due in schedule.read(self._part(group), found[group]).items()
-        ]
-        handouts = [one for one in handouts if one.notebooks]  # or else it is being replaced
-        return handouts, [group for group in found if group not in theirs]
+            names.setdefault(one["course_id"], []).append(one["assignment_id"])
+        handouts, could_join = [], []
+        for group in names:
+            if len(names) > 1 and not (self.folder / group).is_dir():
+                could_join.append(group)
+                continue
+            for name, due in schedule.read(self._exchange / group, names[group]).items():
+                handout = self._handout(group, name, due)
+                if handout.notebooks:  # or else it is being replaced
+                    handouts.append(handout)
+        return handouts, could_join
 
     def hand_in(self, handout: Handout) -> None:
         self._run("Submit", handout.group, handout.name)
@@ -66,21 +69,22 @@ class Enrolment:
             place = self._handout(group, name).place
             if (self.folder / place).is_dir() and any(map(_has_new_feedback, attempts)):
                 self._run("FetchFeedback", group, name)
-            returned = sorted((self.folder / place).glob("feedback/*/"))[-1:]
-            pages = [page for pages in returned for page in sorted(pages.glob("*.html"))]
+            returned = sorted((self.folder / place).glob("feedback/*/"))
+            pages = sorted(returned[-1].glob("*.html")) if returned else []
             time = parse_utc(attempts[-1]["timestamp"]).replace(tzinfo=UTC).isoformat()
             found[place] = HandIn(time, Path(attempts[-1]["path"]), pages)
         return found
 
-    def _part(self, group: str) -> Path:
-        return Path(self.folder, self.config.Exchange.root, group)
+    @property
+    def _exchange(self) -> Path:
+        return Path(self.folder, self.config.Exchange.root)
 
     def _handout(self, group: str, name: str, due: str = "") -> Handout:
         """Its place is where nbgrader would fetch it to."""
-        settings, source = self.config.Exchange, self._part(group) / "outbound" / name
-        top = Path(
-            settings.get("assignment_dir", ""), group if settings.path_includes_course else ""
-        )
+        source = self._exchange / group / "outbound" / name
+        top = Path(self.config.Exchange.get("assignment_dir", ""))
+        if self.config.Exchange.path_includes_course:
+            top /= group
         return Handout(name, str(source), (top / name).as_posix(), notebooks_in(source), group, due)
 
     def _run(self, action: str, group: str = "", name: str = "", **options: Any) -> Any:
@@ -89,7 +93,7 @@ class Enrolment:
         from nbgrader.exchange import ExchangeError, ExchangeFactory
 
         config = copy.deepcopy(self.config)
-        config.Exchange.root = str(self._part(""))
+        config.Exchange.root = str(self._exchange)
         config.Exchange.assignment_dir = str(
             self.folder / config.Exchange.get("assignment_dir", "")
         )

@@ -15,6 +15,7 @@ from autograde.classroom.marks import deadlines
 from autograde.errors import Refusal
 
 Row = dict[str, Any]
+_nbgraders_put = apihandlers.AssignmentHandler.put
 
 
 class API(NbGraderAPI):  # type: ignore[misc]
@@ -24,21 +25,21 @@ class API(NbGraderAPI):  # type: ignore[misc]
         super().__init__(*arguments, **options)
         self.folder = ClassFolder(self.config)
         self.timezone = self.folder.timezone.key
-        self.known: dict[str, dict[str, dict[str, float]]] = {}
+        self._penalties: dict[str, dict[str, dict[str, float]]] = {}  # by assignment
 
     def penalties(self, name: str) -> dict[str, dict[str, float]]:
         """By student and notebook, as of now: marks and deadlines change between gradings."""
-        if name not in self.known:
+        if name not in self._penalties:
+            found = {}
             with self.folder.gradebook() as book:
-                ledger = snapshots.as_it_is(self.folder, book, name)
-                self.known[name] = {
-                    student: ledger.standing(student, record, ledger.time(student)).penalties
-                    for student, (record, _) in (ledger.records() if ledger else {}).items()
-                    if ledger
-                }
-        return self.known[name]
+                if ledger := snapshots.as_it_is(self.folder, book, name):
+                    for student, (record, _) in ledger.records().items():
+                        standing = ledger.standing(student, record, ledger.time(student))
+                        found[student] = standing.penalties
+            self._penalties[name] = found
+        return self._penalties[name]
 
-    def _less(self, row: Row, name: str, student: str, notebook: str = "") -> Row:
+    def _after_penalty(self, row: Row, name: str, student: str, notebook: str = "") -> Row:
         lost = self.penalties(name).get(student, {})
         penalty = lost.get(notebook, 0) if notebook else sum(lost.values())
         return row | {"score": max(0, row["score"] - penalty)}
@@ -51,24 +52,26 @@ class API(NbGraderAPI):  # type: ignore[misc]
 
     def get_submission(self, assignment_id: str, student_id: str, **options: Any) -> Row | None:
         row = super().get_submission(assignment_id, student_id, **options)
-        return self._less(row, assignment_id, student_id) if row else None
+        return self._after_penalty(row, assignment_id, student_id) if row else None
 
     def get_submissions(self, assignment_id: str) -> list[Row]:
         rows = super().get_submissions(assignment_id)
-        return [self._less(row, assignment_id, row["student"]) for row in rows]
+        return [self._after_penalty(row, assignment_id, row["student"]) for row in rows]
 
     def get_notebook_submissions(self, assignment_id: str, notebook_id: str) -> list[Row]:
         rows = super().get_notebook_submissions(assignment_id, notebook_id)
-        return [self._less(row, assignment_id, row["student"], notebook_id) for row in rows]
+        return [
+            self._after_penalty(row, assignment_id, row["student"], notebook_id) for row in rows
+        ]
 
     def get_student_notebook_submissions(self, student_id: str, assignment_id: str) -> list[Row]:
         rows = super().get_student_notebook_submissions(student_id, assignment_id)
-        return [self._less(row, assignment_id, student_id, row["name"]) for row in rows]
+        return [self._after_penalty(row, assignment_id, student_id, row["name"]) for row in rows]
 
     def get_students(self) -> list[Row]:
         rows: list[Row] = super().get_students()
         for name in snapshots.names(self.folder):
-            rows = [self._less(row, name, row["id"]) for row in rows]
+            rows = [self._after_penalty(row, name, row["id"]) for row in rows]
         return rows
 
 
@@ -86,10 +89,8 @@ def _with_the_class_zone(handler: Any) -> Row:
     return body
 
 
-def _put_and_tell_students(
-    handler: Any, assignment_id: str, put: Any = apihandlers.AssignmentHandler.put
-) -> None:
-    put(handler, assignment_id)
+def _put_and_tell_students(handler: Any, assignment_id: str) -> None:
+    _nbgraders_put(handler, assignment_id)
     exchange.publish_schedule(handler.api.folder, handler.gradebook)
 
 

@@ -26,7 +26,7 @@ def generate(folder: ClassFolder, name: str, file: Path, edit: Callable[[str], s
     """`edit` gives a code cell's source as students are to have it."""
     config = copy.deepcopy(folder.config)
     config.ClearMarkScheme.check_attachment_leakage = False  # they are taken out below
-    listed = GenerateAssignment(folder.coursedir, config=config).preprocessors
+    steps = GenerateAssignment(folder.coursedir, config=config).preprocessors
     resources = {
         "metadata": {"path": str(file.parent)},
         "nbgrader": {"assignment": name, "notebook": file.stem, "student": "."},
@@ -34,14 +34,17 @@ def generate(folder: ClassFolder, name: str, file: Path, edit: Callable[[str], s
     solution, sources = b"", {}
     try:
         notebook = nbformat.reads(file.read_text(encoding="utf-8-sig"), 4)
-        for step in (import_item(one) if isinstance(one, str) else one for one in listed):
+        for step in steps:
+            if isinstance(step, str):
+                step = import_item(step)
             if issubclass(step, ClearSolutions):
-                for cell in (cell for cell in notebook.cells if cell.cell_type == "code"):
-                    cell.source = edit(cell.source)
+                for cell in notebook.cells:
+                    if cell.cell_type == "code":
+                        cell.source = edit(cell.source)
                 solution = _as_bytes(notebook)
             if issubclass(step, SaveCells):
                 sources = {_cell(c).name: c.source for c in notebook.cells if _is_labelled(c)}
-                step = ComputeChecksums
+                step = ComputeChecksums  # in its place, since it would write to the gradebook
             with contextlib.chdir(folder.root):  # a header's path starts there
                 notebook, resources = step(config=config, log=QUIET)(notebook, resources)
     except Exception as error:

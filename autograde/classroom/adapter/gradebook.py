@@ -11,16 +11,11 @@ from sqlalchemy.orm import Session
 
 from autograde.classroom.marks.record import HandMark, Record
 
-STUDENT, WORK, NOTEBOOK, GRADE, COMMENT = (
-    kind.__table__
-    for kind in (
-        api.Student,
-        api.SubmittedAssignment,
-        api.SubmittedNotebook,
-        api.Grade,
-        api.Comment,
-    )
-)
+STUDENT = api.Student.__table__
+WORK = api.SubmittedAssignment.__table__
+NOTEBOOK = api.SubmittedNotebook.__table__
+GRADE = api.Grade.__table__
+COMMENT = api.Comment.__table__
 
 
 @dataclass
@@ -45,13 +40,14 @@ class Sheet:
     def __init__(self, db: Session, assignment: Any) -> None:
         self.db, self.id = db, assignment.id
         self.notebooks = {notebook.id: notebook.name for notebook in assignment.notebooks}
-        self.scored, self.commented = dict[str, str](), dict[str, str]()  # each cell's key, by id
+        # Each cell's key, by its id.
+        self.scored: dict[str, str] = {}
+        self.commented: dict[str, str] = {}
         for notebook in assignment.notebooks:
-            for keys, cells in (
-                (self.scored, notebook.grade_cells),
-                (self.commented, notebook.solution_cells),
-            ):
-                keys |= {c.id: f"{notebook.name}/{c.name}" for c in cells + notebook.task_cells}
+            for cell in notebook.grade_cells + notebook.task_cells:
+                self.scored[cell.id] = f"{notebook.name}/{cell.name}"
+            for cell in notebook.solution_cells + notebook.task_cells:
+                self.commented[cell.id] = f"{notebook.name}/{cell.name}"
 
     def names(self) -> dict[str, str]:
         """Of everyone whom the class knows."""
@@ -80,14 +76,16 @@ class Sheet:
         chosen.append(NOTEBOOK.c.assignment_id == WORK.c.id)
         for row in self.db.execute(select(NOTEBOOK, WORK.c.student_id).where(*chosen)):
             found[row.student_id].notebooks[self.notebooks[row.notebook_id]] = row
-        for table, part, keys in (
-            (GRADE, "grades", self.scored),
-            (COMMENT, "comments", self.commented),
-        ):
+
+        def of_cells(table: Table, keys: dict[str, str]) -> Any:
             # By each cell's id too, since the gradebook's one index on these tables starts with it.
             within = (table.c.notebook_id == NOTEBOOK.c.id, table.c.cell_id.in_(keys))
-            for row in self.db.execute(select(table, WORK.c.student_id).where(*chosen, *within)):
-                getattr(found[row.student_id], part)[keys[row.cell_id]] = row
+            return self.db.execute(select(table, WORK.c.student_id).where(*chosen, *within))
+
+        for row in of_cells(GRADE, self.scored):
+            found[row.student_id].grades[self.scored[row.cell_id]] = row
+        for row in of_cells(COMMENT, self.commented):
+            found[row.student_id].comments[self.commented[row.cell_id]] = row
         return found
 
     def show_extension(self, rows: Rows, extension: timedelta | None) -> None:
@@ -109,10 +107,10 @@ class Sheet:
             self.enrol(student)
         owner = {"assignment_id": self.id, "student_id": student}
         work = self._put(WORK, rows.work, **owner, timestamp=time, extension=extension)
-        parts = {}
+        notebook_ids = {}
         for notebook_id, name in self.notebooks.items():
             row = rows.notebooks.get(name)
-            parts[name] = self._put(
+            notebook_ids[name] = self._put(
                 NOTEBOOK,
                 row,
                 assignment_id=work,
@@ -126,7 +124,7 @@ class Sheet:
             self._put(
                 GRADE,
                 rows.grades.get(key),
-                notebook_id=parts[key.partition("/")[0]],
+                notebook_id=notebook_ids[key.partition("/")[0]],
                 cell_id=cell,
                 auto_score=auto,
                 manual_score=hand.score,
@@ -134,25 +132,28 @@ class Sheet:
                 needs_manual_grade=hand.in_doubt or (auto is None and hand.score is None),
             )
         for cell, key in self.commented.items():
-            test = key.removesuffix("_answer")
-            on_its_test = (
-                None if test in self.commented.values() else record.hand_mark(test).comment
-            )
             self._put(
                 COMMENT,
                 rows.comments.get(key),
-                notebook_id=parts[key.partition("/")[0]],
+                notebook_id=notebook_ids[key.partition("/")[0]],
                 cell_id=cell,
-                auto_comment=on_its_test
-                or ("No response." if key in record.result.unanswered else None),
+                auto_comment=self._auto_comment(record, key),
                 manual_comment=record.hand_mark(key).comment,
             )
+
+    def _auto_comment(self, record: Record, key: str) -> str | None:
+        """A test has no row for a comment, so a comment on it shows on its answer."""
+        test = key.removesuffix("_answer")
+        if test not in self.commented.values() and (comment := record.hand_mark(test).comment):
+            return comment
+        return "No response." if key in record.result.unanswered else None
 
     def _put(self, table: Table, row: Any, **values: Any) -> str:
         """Only what differs is written, so a marker who is typing meanwhile loses nothing."""
         if row is None:
-            self.db.execute(table.insert(), values | {"id": (new := str(api.new_uuid()))})
-            return new
+            new_id = str(api.new_uuid())
+            self.db.execute(table.insert(), values | {"id": new_id})
+            return new_id
         if changes := {name: v for name, v in values.items() if getattr(row, name) != v}:
             self.db.execute(table.update().filter_by(id=row.id), changes)
         return str(row.id)

@@ -26,10 +26,11 @@ async def _start_jupyter_server_extension(server: Any) -> None:
     try:
         if "JUPYTERHUB_USER" in os.environ:
             _make_course_folder(root)
-        places = (root, root / workspace.FOLDER)
-        if folder := next((place for place in places if (place / PROGRESS).is_dir()), None):
-            panel.exchange, panel.folder = enrolment(folder), folder
-            panel.refresh()
+        for folder in (root, root / workspace.FOLDER):
+            if (folder / PROGRESS).is_dir():
+                panel.exchange, panel.folder = enrolment(folder), folder
+                panel.refresh()
+                break
     except (Refusal, OSError) as error:
         panel.problem = str(error)
 

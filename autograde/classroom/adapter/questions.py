@@ -31,11 +31,13 @@ def register(book: api.Gradebook, release: Release) -> Any:
     """
     db = book.db
     if (assignment := find(book, release.name)) is None:
-        db.add(assignment := api.Assignment(release.name, course_id=book.course_id))
+        assignment = api.Assignment(release.name, course_id=book.course_id)
+        db.add(assignment)
     notebooks = {notebook.name: notebook for notebook in assignment.notebooks}
     for name, cells in release.notebooks.items():
         if (notebook := notebooks.pop(name, None)) is None:
-            db.add(notebook := api.Notebook(name=name, assignment=assignment))
+            notebook = api.Notebook(name=name, assignment=assignment)
+            db.add(notebook)
         metadata = json.loads(release.handout[f"{name}.ipynb"])["metadata"]
         notebook.kernelspec = json.dumps(metadata.get("kernelspec", {}))
         _set_cells(db, notebook, cells, release.sources[name])
@@ -48,26 +50,30 @@ def register(book: api.Gradebook, release: Release) -> Any:
     return assignment
 
 
-def _set_cells(db: Any, notebook: Any, cells: list[Cell], full: dict[str, str]) -> None:
-    def scored(label: str) -> dict[str, dict[str, Any]]:
-        chosen = (cell for cell in cells if cell.nbgrader.get(label))
-        return {cell.name: {"max_score": cell.points, "cell_type": cell.kind} for cell in chosen}
-
-    labelled = {cell.name: _source(cell, full[cell.name]) for cell in cells if cell.name in full}
+def _set_cells(db: Any, notebook: Any, cells: list[Cell], full_sources: dict[str, str]) -> None:
+    graded = {cell.name: _score(cell) for cell in cells if cell.nbgrader.get("grade")}
+    tasks = {cell.name: _score(cell) for cell in cells if cell.nbgrader.get("task")}
+    answers: dict[str, dict[str, Any]] = {cell.name: {} for cell in cells if cell.is_answer}
+    labelled = {c.name: _source(c, full_sources[c.name]) for c in cells if c.name in full_sources}
     for kind, present, wanted in (
-        (api.GradeCell, notebook.grade_cells, scored("grade")),
-        (api.TaskCell, notebook.task_cells, scored("task")),
-        (api.SolutionCell, notebook.solution_cells, {c.name: {} for c in cells if c.is_answer}),
+        (api.GradeCell, notebook.grade_cells, graded),
+        (api.TaskCell, notebook.task_cells, tasks),
+        (api.SolutionCell, notebook.solution_cells, answers),
         (api.SourceCell, list(notebook.source_cells), labelled),
     ):
         rows = {row.name: row for row in present}
-        for name, values in wanted.items():
+        for name, columns in wanted.items():
             if (row := rows.pop(name, None)) is None:
-                db.add(row := kind(name=name, notebook=notebook))
-            for column, value in values.items():
+                row = kind(name=name, notebook=notebook)
+                db.add(row)
+            for column, value in columns.items():
                 setattr(row, column, value)
         for row in rows.values():
             _remove(db, row)
+
+
+def _score(cell: Cell) -> dict[str, Any]:
+    return {"max_score": cell.points, "cell_type": cell.kind}
 
 
 def _source(cell: Cell, source: str) -> dict[str, Any]:

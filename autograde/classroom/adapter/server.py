@@ -13,15 +13,15 @@ def _load_jupyter_server_extension(server: Any) -> None:
 
 def teaches(server: Any) -> bool:
     formgrader = server.web_app.settings.get("nbgrader_formgrader")
-    return bool(formgrader) and bool(
-        formgrader.config.get("BayesCourse")
-        or Path(formgrader.coursedir.root, "gradebook.db").exists()
-    )
+    if not formgrader:
+        return False
+    has_gradebook = Path(formgrader.coursedir.root, "gradebook.db").exists()
+    return bool(formgrader.config.get("BayesCourse")) or has_gradebook
 
 
 async def _start_jupyter_server_extension(server: Any) -> None:
     settings = server.web_app.settings
-    hidden = HIDDEN if teaches(server) else HIDDEN + FOR_INSTRUCTORS
+    _hide_extensions(settings, HIDDEN if teaches(server) else HIDDEN + FOR_INSTRUCTORS)
     formgrader = settings.get("nbgrader_formgrader")
     if formgrader and formgrader.config.get("BayesCourse"):  # which only a class folder configures
         from autograde.classroom.adapter import relay
@@ -29,10 +29,14 @@ async def _start_jupyter_server_extension(server: Any) -> None:
 
         install()
         relay.install(server.web_app)
-    earlier = settings.get("page_config_hook") or (lambda handler, page: page)
+
+
+def _hide_extensions(settings: dict[str, Any], hidden: list[str]) -> None:
+    earlier_hook = settings.get("page_config_hook")
 
     def hide(handler: Any, page: dict[str, Any]) -> dict[str, Any]:
-        page = earlier(handler, page)
+        if earlier_hook:
+            page = earlier_hook(handler, page)
         return dict(page) | {"disabledExtensions": [*page.get("disabledExtensions", []), *hidden]}
 
     settings["page_config_hook"] = hide

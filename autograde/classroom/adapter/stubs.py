@@ -29,16 +29,17 @@ class RunnableStubs(ClearSolutions):  # type: ignore[misc]
         begin, end = map(re.escape, (self.begin_solution_delimeter, self.end_solution_delimeter))
         region = re.compile(rf"^([ \t]*)\S.*{begin}.*\n((?:.*\n)*?).*{end}.*$", re.MULTILINE)
         before, is_stan = cell.source, bool(STAN_LINE.match(cell.source))
-        is_free = cells_from([cell])[0].is_scored and self.needed.isdisjoint(names(before).defines)
-        cell.source = region.sub(lambda match: _stub(match, is_stan, is_free), before)
+        is_needed = not self.needed.isdisjoint(names(before).defines)
+        is_standalone = cells_from([cell])[0].is_scored and not is_needed
+        cell.source = region.sub(lambda match: _stub(match, is_stan, is_standalone), before)
         return bool(super()._replace_solution_region(cell, language) or cell.source != before)
 
 
-def _stub(region: re.Match[str], is_stan: bool, is_free: bool) -> str:
+def _stub(region: re.Match[str], is_stan: bool, is_standalone: bool) -> str:
     indent, solution = region.groups()
     if is_stan:
         return indent + STUB
-    if is_free and not indent:
+    if is_standalone and not indent:
         return "# YOUR CODE HERE"
     try:
         statements = [] if indent else ast.parse(solution).body
@@ -48,5 +49,5 @@ def _stub(region: re.Match[str], is_stan: bool, is_free: bool) -> str:
     if not assignments:
         return region[0]
     targets = ast.walk(assignments[-1].targets[0])
-    names = " = ".join(node.id for node in targets if isinstance(node, ast.Name))
-    return f"# YOUR CODE HERE\n{names} = ..." if len(statements) > 1 else f"{names} = ..."
+    variables = " = ".join(node.id for node in targets if isinstance(node, ast.Name))
+    return f"# YOUR CODE HERE\n{variables} = ..." if len(statements) > 1 else f"{variables} = ..."
