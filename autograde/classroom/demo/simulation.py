@@ -12,6 +12,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
+from nbformat.v4 import new_code_cell
 
 from autograde.assignment import catalog
 from autograde.assignment.declarations import MARKER
@@ -30,6 +31,10 @@ def read(folder: str, assignment: str) -> Notebook:
 
 def label(cell: dict[str, Any]) -> str:
     return str(cell["metadata"].get("nbgrader", {}).get("grade_id", ""))
+
+
+def _is_answer(cell: dict[str, Any]) -> bool:
+    return bool(cell["metadata"].get("nbgrader", {}).get("solution"))
 
 
 def mistaken(assignment: str, exercise: Exercise, mistake: Mistake) -> str | None:
@@ -60,13 +65,13 @@ def worked(assignment: str, replacements: dict[str, str | None]) -> Notebook:
     solved = {
         label(cell): "".join(cell["source"]) for cell in read("solutions", assignment)["cells"]
     }
-    for cell in notebook["cells"]:
-        if cell["metadata"].get("nbgrader", {}).get("solution"):
-            right = MARKER.sub("", solved[label(cell)])
-            if cell["cell_type"] == "markdown":
-                right = "This is a simulated written answer."
-            answer = replacements.get(label(cell).removesuffix("_answer"), right)
-            cell["source"] = cell["source"] if answer is None else answer
+    for cell in filter(_is_answer, notebook["cells"]):
+        right = MARKER.sub("", solved[label(cell)])
+        if cell["cell_type"] == "markdown":
+            right = "This is a simulated written answer."
+        answer = replacements.get(label(cell).removesuffix("_answer"), right)
+        if answer is not None:
+            cell["source"] = answer
     return notebook
 
 
@@ -93,30 +98,17 @@ def student(assignment: str, rng: random.Random) -> Notebook:
 def copied(original: Notebook, rng: random.Random, share: float = 0.15) -> Notebook:
     """With its code renamed, and this share of its written words changed."""
     notebook = copy.deepcopy(original)
-    for cell in notebook["cells"]:
-        if cell["metadata"].get("nbgrader", {}).get("solution"):
-            source, name = "".join(cell["source"]), label(cell).removesuffix("_answer")
-            is_code = cell["cell_type"] == "code"
-            cell["source"] = (
-                writing.renamed(source, name, rng)
-                if is_code
-                else writing.reworded(source, rng, share)
-            )
+    for cell in filter(_is_answer, notebook["cells"]):
+        source = "".join(cell["source"])
+        if cell["cell_type"] == "code":
+            cell["source"] = writing.renamed(source, label(cell).removesuffix("_answer"), rng)
+        else:
+            cell["source"] = writing.reworded(source, rng, share)
     return notebook
 
 
 def _first_answer(notebook: Notebook) -> int:
     return next(i for i, cell in enumerate(notebook["cells"]) if label(cell).endswith("_answer"))
-
-
-def code_cell(source: str) -> dict[str, Any]:
-    return {
-        "cell_type": "code",
-        "source": source,
-        "metadata": {},
-        "outputs": [],
-        "execution_count": None,
-    }
 
 
 def _copy_a_cell(notebook: Notebook) -> None:
@@ -132,10 +124,18 @@ def _strip_metadata(notebook: Notebook) -> None:
         cell["metadata"] = {}
 
 
+def _kill_the_kernel(notebook: Notebook) -> None:
+    notebook["cells"].insert(2, new_code_cell("import os\nos._exit(0)", id="exit"))
+
+
+def _open_a_missing_file(notebook: Notebook) -> None:
+    notebook["cells"].append(new_code_cell('open("C:/Users/student/data.csv")', id="open"))
+
+
 ACCIDENTS: list[Callable[[Notebook], None]] = [
     _copy_a_cell,
     _move_an_answer,
     _strip_metadata,
-    lambda notebook: notebook["cells"].insert(2, code_cell("import os\nos._exit(0)")),
-    lambda notebook: notebook["cells"].append(code_cell('open("C:/Users/student/data.csv")')),
+    _kill_the_kernel,
+    _open_a_missing_file,
 ]

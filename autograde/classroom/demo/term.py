@@ -61,7 +61,9 @@ def _download(path: Path) -> Path:
                 simulation.ACCIDENTS[number](notebook)
             text = json.dumps(notebook)
             time = DUE + timedelta(hours=rng.uniform(-72, 8))
-            file = f"{ASSIGNMENT}{' (1)' if number == 10 else ''}.ipynb"
+            file = f"{ASSIGNMENT} (1).ipynb" if number == 10 else f"{ASSIGNMENT}.ipynb"
+            if number == 20:  # an upload that was cut short
+                text = text[: len(text) // 2]
             entry = f"Homework_simulated-{number + 1:02}_attempt_{time:%Y-%m-%d-%H-%M-%S}_{file}"
-            archive.writestr(entry, text[: len(text) // 2] if number == 20 else text)
+            archive.writestr(entry, text)
     return path
