@@ -66,8 +66,9 @@ def _merge(file: Path, settings: dict[str, Any]) -> None:
 def _set_line(owner: pwd.struct_passwd, file: Path, line: str) -> None:
     """As the instructor, so that no link of theirs can lead to a file of root's."""
     program = f"import sys, {__name__} as hub; hub.replace_line(*sys.argv[1:])"
-    become = {"user": owner.pw_uid, "group": owner.pw_gid, "extra_groups": []}
-    options: dict[str, Any] = become if os.geteuid() == 0 else {}
+    options: dict[str, Any] = {}
+    if os.geteuid() == 0:
+        options = {"user": owner.pw_uid, "group": owner.pw_gid, "extra_groups": []}
     command = [sys.executable, "-P", "-c", program, str(file), line]
     done = subprocess.run(command, capture_output=True, text=True, cwd="/", **options)
     if done.returncode:

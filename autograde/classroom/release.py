@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import shutil
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -36,10 +37,12 @@ def release(
 
     Without `announced`, it goes on the exchange only if an earlier release is there.
     """
-    if name not in folder.assignments("source"):
+    drafts = folder.assignments("source")
+    if name not in drafts:
         raise folder.no_such(name)
-    for listed in set(folder.settings.order) - set(folder.assignments("source")):
-        raise Refusal(f"In c.BayesCourse.order: {folder.no_such(listed)}")
+    for listed in folder.settings.order:
+        if listed not in drafts:
+            raise Refusal(f"In c.BayesCourse.order: {folder.no_such(listed)}")
     deadline = deadlines.parse(due, folder.timezone) if due else None
     with folder.locked(), folder.gradebook() as book:
         last, known = snapshots.catch_up(folder, book, name), questions.find(book, name)
@@ -65,12 +68,21 @@ def release(
             ledger.db.commit()
         except BaseException:
             with contextlib.suppress(Refusal, OSError):
-                _install(folder, last, to_exchange) if last else _remove(folder, name)
+                if last:
+                    _install(folder, last, to_exchange)
+                else:
+                    _remove(folder, name)
             raise
         exchange.publish_schedule(folder, book)
 
-    files = ", ".join(sorted(new.handout))
-    how = " without self-checks" if withheld else ""
+    return _summary(folder, new, last, ledger.due, to_exchange)
+
+
+def _summary(
+    folder: ClassFolder, new: Release, last: Release | None, due: datetime | None, to_exchange: bool
+) -> list[str]:
+    name, files = new.name, ", ".join(sorted(new.handout))
+    how = " without self-checks" if new.withheld else ""
     lines = [f"Released {name}{how}: {folder.path('release', name)} ({files})"]
     if kept := _kept_back(folder, new):
         lines.append(kept)
@@ -80,9 +92,7 @@ def release(
         lines.append(
             f"It has changed, so run `bayes-course grade {name}` to bring marks up to date."
         )
-    lines.append(
-        f"Due {deadlines.show(ledger.due, folder.timezone)}" if ledger.due else "No deadline."
-    )
+    lines.append(f"Due {deadlines.show(due, folder.timezone)}" if due else "No deadline.")
     return lines
 
 
@@ -119,10 +129,9 @@ def verified(folder: ClassFolder, name: str, withheld: bool, confined: bool = Tr
             lambda files: grade_submission(job, Submission("", files)),
         )
     except Refusal as refusal:
-        lacks_a_file = "NotFoundError" in str(refusal)
-        raise Refusal(
-            f"{refusal} {_kept_back(folder, draft) if lacks_a_file else ''}".strip()
-        ) from None
+        if "NotFoundError" in str(refusal):  # perhaps of a file that was not handed out
+            raise Refusal(f"{refusal} {_kept_back(folder, draft)}".strip()) from None
+        raise
     return draft
 
 
