@@ -2,13 +2,19 @@
 
 from pathlib import Path
 
-# A checkout has them at its top. An install has them in share/, somewhere above site-packages.
-_ABOVE = Path(__file__).resolve().parents
-PACKAGES = _ABOVE[1]  # the folder that holds `course` and `autograde`
-_PLACES = [PACKAGES, *(folder / "share/bayes-course" for folder in _ABOVE)]
-_ROOT = next(
-    (place for place in _PLACES if (place / "stan/gaussian_mixture.stan").exists()), _PLACES[0]
-)
+PACKAGES = Path(__file__).resolve().parents[1]  # the folder that holds `course` and `autograde`
+
+
+def _find_root() -> Path:
+    """A checkout has them at its top. An install has them in share/, above site-packages."""
+    shared = [folder / "share/bayes-course" for folder in (PACKAGES, *PACKAGES.parents)]
+    for place in (PACKAGES, *shared):
+        if (place / "stan/gaussian_mixture.stan").exists():
+            return place
+    return PACKAGES
+
+
+_ROOT = _find_root()
 
 
 def shipped(name: str) -> Path:

@@ -21,13 +21,6 @@ def _positive(name: str, value: float) -> float:
     return float(require.positive(name, value))
 
 
-def _observations(x: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-    x, y = require.aligned(x=x, y=y)
-    x, y = require.vector("x", x), require.vector("y", y)
-    require.same_shape(x=x, y=y)
-    return x, y
-
-
 def _distances(x1: ArrayLike, x2: ArrayLike) -> Array:
     return np.abs(require.vector("x1", x1)[:, None] - require.vector("x2", x2))
 
@@ -141,7 +134,7 @@ def grid_posterior(
     sigma: ArrayLike,
 ) -> grid.Grid:
     """The posterior of the hyperparameters on their three grids. `log_prior` gets them by name."""
-    x, y = _observations(x, y)
+    x, y = require.vectors(x=x, y=y)
 
     def at_one_point(amplitude: float, length_scale: float, sigma: float) -> float:
         if min(amplitude, length_scale, sigma) <= 0:
@@ -164,14 +157,12 @@ def curve_draws(
     rng: np.random.Generator,
 ) -> Array:
     """One posterior curve for each draw of the hyperparameters, indexed [draw, new point]."""
-    x, y = _observations(x, y)
+    x, y = require.vectors(x=x, y=y)
     x_new = require.vector("x_new", x_new)
-    given = {"amplitude": amplitude, "length_scale": length_scale, "sigma": sigma}
-    columns = dict(zip(given, map(require.vector, given, require.aligned(**given)), strict=True))
-    require.same_shape(**columns)
+    columns = require.vectors(amplitude=amplitude, length_scale=length_scale, sigma=sigma)
 
     curves = []
-    for alpha, ell, noise in zip(*columns.values(), strict=True):
+    for alpha, ell, noise in zip(*columns, strict=True):
         K, K_new = kernel(x, x, alpha, ell), kernel(x_new, x_new, alpha, ell)
         mean, covariance = posterior(K, kernel(x_new, x, alpha, ell), K_new, y, noise)
         # Its rounding errors are on the scale of the prior, however little variance is left.

@@ -42,7 +42,8 @@ def log_joint(log_prior: LogFunction, log_likelihood: LogFunction, axes: dict[st
     rest = range(height, len(rows), height)
     worth_threads = time.perf_counter() - began > 0.001
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as threads:
-        list((threads.map if worth_threads else map)(fill, rest))
+        run = threads.map if worth_threads else map
+        list(run(fill, rest))
     return out
 
 
@@ -66,7 +67,8 @@ def require_pointwise(name: str, function: LogFunction, axes: dict[str, Array]) 
             together = np.broadcast_to(call(function, few), [3] * len(few))
         except ValueError as error:  # the data and the grid share an axis
             raise ValueError(_advice(name)) from error
-        gaps = (together[(np.arange(3),) * len(few)] - alone)[usable]
+        diagonal = np.array([together[(i,) * len(few)] for i in range(3)])
+        gaps = (diagonal - alone)[usable]
         if not np.ptp(gaps) <= 1e-5 * np.abs(alone[usable]).max():
             raise ValueError(_advice(name))
 

@@ -15,9 +15,8 @@ def design(*predictors: ArrayLike) -> Array:
     if not predictors:
         raise ValueError("Give at least one predictor, as in design(age, height).")
     named = {f"predictor {number}": values for number, values in enumerate(predictors, 1)}
-    columns = dict(zip(named, map(require.vector, named, require.aligned(**named)), strict=True))
-    require.same_shape(**columns)
-    return np.column_stack([np.ones_like(columns["predictor 1"]), *columns.values()])
+    columns = require.vectors(**named)
+    return np.column_stack([np.ones_like(columns[0]), *columns])
 
 
 def line_in_units(

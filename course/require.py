@@ -81,7 +81,8 @@ def chains(name: str, values: ArrayLike) -> Array:
     """One parameter's draws, indexed [chain, draw]. A data frame may have a column for each."""
     array = np.atleast_2d(finite(name, values))
     rows, columns = array.shape[:2]
-    if array.ndim == 2 and rows > columns and (columns == 1 or hasattr(values, "columns")):
+    chains_are_columns = columns == 1 or hasattr(values, "columns")
+    if array.ndim == 2 and rows > columns and chains_are_columns:
         return array.T
     if array.ndim > 2 or rows > max(columns, 10):
         raise ValueError(
@@ -109,6 +110,14 @@ def aligned(**arguments: Any) -> list[Any]:
                 "Give them the same labels, or use .to_numpy() to pair them by position."
             )
     return list(arguments.values())
+
+
+def vectors(**arguments: ArrayLike) -> list[Array]:
+    """The arguments as aligned vectors of one length."""
+    pairs = zip(arguments, aligned(**arguments), strict=True)
+    arrays = {name: vector(name, values) for name, values in pairs}
+    same_shape(**arrays)
+    return list(arrays.values())
 
 
 def same_shape(**arrays: Array) -> None:

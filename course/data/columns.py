@@ -67,9 +67,12 @@ def load(
     keep[found] = False
     for column, numbers in zip(columns, values, strict=True):
         _require_numbers(table, column, np.flatnonzero(keep & np.isinf(numbers)), found)
-    gaps = {n: np.flatnonzero(keep & np.isnan(v)) for n, v in zip(names, values, strict=True)}
-    if missing == "stop" and any(map(len, gaps.values())):
-        places = (f"{_rows(table, rows)}, column {n}" for n, rows in gaps.items() if len(rows))
+    gaps = {
+        name: np.flatnonzero(keep & np.isnan(numbers))
+        for name, numbers in zip(names, values, strict=True)
+    }
+    places = [f"{_rows(table, rows)}, column {name}" for name, rows in gaps.items() if len(rows)]
+    if places and missing == "stop":
         raise TableError(
             f"{path.name}, {'; '.join(places)}: the cell is empty or marked as missing. "
             'Fill it in, or pass missing="skip" to leave such rows out.'
@@ -78,7 +81,7 @@ def load(
         keep[rows] = False
     if not keep.any():
         raise TableError(f"{path.name} has no rows with a number in {' and '.join(names)}.")
-    return {name: values.pop(0)[keep] for name in names}
+    return {name: values.pop(0)[keep] for name in names}  # pop frees each column once it is copied
 
 
 def _choose_marks(table: Table, columns: list[Column]) -> None:
@@ -89,7 +92,7 @@ def _choose_marks(table: Table, columns: list[Column]) -> None:
         cells = [row[column.place] for row in records]
         column.decimal = notation.decimal_mark(cells, in_file, usual, table.delimiter)
         if column.decimal is None and (unclear := notation.unclear(cells)):
-            number, _ = next(r for r in table.records() if r[1][column.place] == unclear[0])
+            number = next(n for n, row in table.records() if row[column.place] == unclear[0])
             place = f"{table.path.name}, row {number}, column {column.name}"
             raise TableError(f"{place}: {_two_ways(unclear[0])}")
 
@@ -101,8 +104,9 @@ def _parse(table: Table, columns: list[Column]) -> tuple[summary_rows.Mask, pd.D
     tail: list[pd.DataFrame] = []
     for piece in _pieces(table, columns):
         beyond = piece.iloc[:, width:].dropna(how="all")
-        if len(wide := beyond.index[~_is_blank(beyond)]):
-            raise table.too_wide(table.header_index + 2 + wide[0])
+        too_wide = beyond.index[~_is_blank(beyond)]
+        if len(too_wide):
+            raise table.too_wide(_row_number(table, too_wide[0]))
         piece = piece.iloc[:, :width]
         for column in columns:
             column.add(piece[column.place])
@@ -111,7 +115,9 @@ def _parse(table: Table, columns: list[Column]) -> tuple[summary_rows.Mask, pd.D
         is_header = (doubtful.astype(object).fillna("") == table.header).all(axis=1)
         filled.append(~piece.index.isin(doubtful.index[_is_blank(doubtful) | is_header]))
         rows = piece[filled[-1]]
-        head, tail = head or [rows.head(SAMPLE).copy()], [*tail[-1:], rows.tail(SAMPLE).copy()]
+        if not head:
+            head = [rows.head(SAMPLE).copy()]
+        tail = [*tail[-1:], rows.tail(SAMPLE).copy()]  # two, since the last piece may be short
     if not any(mask.any() for mask in filled):
         raise TableError(f"{table.path.name} has no rows under its header.")
     ends = pd.concat(part.astype(object) for part in head + tail).fillna("").astype(str)
@@ -188,7 +194,11 @@ def _where(table: Table, positions: Positions) -> str:
 
 
 def _rows(table: Table, positions: Positions) -> str:
-    """Positions under the header, as the row numbers that a spreadsheet shows."""
-    numbers = ", ".join(str(table.header_index + 2 + position) for position in positions[:20])
+    numbers = ", ".join(str(_row_number(table, position)) for position in positions[:20])
     more = f" and {len(positions) - 20:,} more" if len(positions) > 20 else ""
     return f"row {numbers}" if len(positions) == 1 else f"rows {numbers}{more}"
+
+
+def _row_number(table: Table, position: int) -> int:
+    """The number that a spreadsheet shows for a position under the header."""
+    return table.header_index + 2 + position

@@ -45,7 +45,8 @@ def values(cells: list[str], decimal: str | None) -> Array:
         return values([cell.replace("\n", " ") for cell in cells], decimal)
     number = PATTERNS[decimal].pattern if decimal else r"[+-]?\d+"
     text = re.sub(rf"(?m)^(?! *{number} *$).*$", lambda other: _not_a_number(other[0]), text)
-    text = text.replace("." if decimal == "," else ",", "").replace(" ", "").replace(",", ".")
+    thousands = "." if decimal == "," else ","
+    text = text.replace(thousands, "").replace(" ", "").replace(",", ".")
     return np.array(text.split("\n"), dtype=float)
 
 

@@ -62,8 +62,8 @@ def find(ends: pd.DataFrame, columns: list[Array], filled: Mask) -> list[int]:
     clues = _clues(ends, filled)
     data = filled.copy()
     data[clues.index[clues["total"]]] = False
-    for outwards in (1, -1):
-        edge = clues.iloc[::outwards].tail(min(EDGE, len(clues) // 2))
+    for towards_an_end in (clues, clues.iloc[::-1]):
+        edge = towards_an_end.tail(min(EDGE, len(clues) // 2))
         data[_at_edge(edge, columns, data)] = False
     return [int(row) for row in np.flatnonzero(filled & ~data)]
 
@@ -120,18 +120,19 @@ def _starting_block(block: pd.DataFrame, others: list[Others]) -> list[int]:
         return bool(cells(row)) and all(each.has_statistic(value) for each, value in cells(row))
 
     first, clue, rows = block.index[0], block.iloc[0], list(block.index)
+    numbers = cells(first)
     # Data hardly ever hold a huge value that is also the sum. 512 after 1, 2, 4, ... is not huge.
-    if any(each.dwarfed_by(v, 2.5) and each.has_sum(v, 0.005) for each, v in cells(first)):
+    if any(each.dwarfed_by(value, 2.5) and each.has_sum(value, 0.005) for each, value in numbers):
         return rows
     # A lesser sum must be exact in every column, with enough numbers to rule out chance.
     summed = (
-        all(each.has_sum(value) for each, value in cells(first))
-        and any(each.dwarfed_by(value, 1) or value % 1 for each, value in cells(first))
-        and sum(len(each.values) for each, _ in cells(first)) >= 6
+        all(each.has_sum(value) for each, value in numbers)
+        and any(each.dwarfed_by(value, 1) or value % 1 for each, value in numbers)
+        and sum(len(each.values) for each, _ in numbers) >= 6
     )
     # A rating or a 0 or 1 often equals the median or the maximum by chance.
-    commonplace = all(value % 1 == 0 and value in each.values for each, value in cells(first))
-    complete = len(cells(first)) == len(others)  # or its gap is all that sets it apart
+    commonplace = all(value % 1 == 0 and value in each.values for each, value in numbers)
+    complete = len(numbers) == len(others)  # or its gap is all that sets it apart
     suspect = clue["statistic"] or (clue["apart"] and complete and not commonplace)
     named = clue["total"] or clue["average"]
     if not (named or summed or (suspect and is_statistic(first))):

@@ -22,12 +22,14 @@ def _belief(amplitude: float, length_scale: float) -> dict[str, bool]:
     if amplitude > 1e6 or length_scale < 1e-6:
         raise ValueError("These numbers are too extreme for a climate. Stay within the sliders.")
     level, change = Z_90 * amplitude, Z_90 * change_sd(amplitude, length_scale)
+    level_now, change_now = now(level, 2, 0.9, 1.1), now(change, 2, 0.27, 0.33)
     return {
-        f"The 90% limit on a year's distance from zero is 0.9 to 1.1 °C "
-        f"{now(level, 2, 0.9, 1.1)}": 0.9 <= level <= 1.1,
-        f"The 90% limit on a decade's change is 0.27 to 0.33 °C {now(change, 2, 0.27, 0.33)}": 0.27
-        <= change
-        <= 0.33,
+        f"The 90% limit on a year's distance from zero is 0.9 to 1.1 °C {level_now}": (
+            0.9 <= level <= 1.1
+        ),
+        f"The 90% limit on a decade's change is 0.27 to 0.33 °C {change_now}": (
+            0.27 <= change <= 0.33
+        ),
     }
 
 
