@@ -7,7 +7,7 @@ import pytest
 
 from autograde.classroom.intake import lms
 from autograde.classroom.intake.downloads import Entry
-from autograde.classroom.intake.lms.claims import Setting
+from autograde.classroom.intake.lms.claims import Context
 from autograde.classroom.marks import deadlines
 from autograde.errors import Refusal
 
@@ -17,7 +17,7 @@ RECEIPT = b"Name: Jo Doe (j_doe)\nAssignment: HW_1\n"
 
 def reading_of(*names, known=()):
     entries = [Entry(PurePosixPath(name), 1, lambda: io.BytesIO(RECEIPT)) for name in names]
-    return lms.read(entries, Setting(["hw1"], HELSINKI, known))
+    return lms.read(entries, Context(["hw1"], HELSINKI, known))
 
 
 def read(*names, known=()):

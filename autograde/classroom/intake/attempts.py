@@ -20,18 +20,17 @@ REPLACING: set[Outcome] = {"updated", "over mended"}
 
 def compare(arriving: Origin, present: Origin, seen: bool, from_zip: bool) -> Outcome:
     """By the LMS's own order where both have one of a kind, and otherwise by their files' times."""
-    ours, theirs = present.order, arriving.order
     if arriving.digest == present.digest:
         return "unchanged"
-    if ours and theirs and type(ours) is type(theirs):
-        if ours != theirs:
-            return "updated" if theirs > ours else "older"
+    if present.order and arriving.order and type(present.order) is type(arriving.order):
+        if arriving.order != present.order:
+            return "updated" if arriving.order > present.order else "older"
         if not present.digest:  # nbgrader collected this one, and it may have been mended since
             return "unchanged"
     if not seen:
         return "older" if arriving.saved < present.saved - 2 else "updated"  # a zip rounds by 2 s
     # A student may go back to earlier work. Only a zip shows that: unpacking renews files' times.
-    if theirs or not 0 < present.saved < arriving.saved:
+    if arriving.order or not 0 < present.saved < arriving.saved:
         return "older"
     return "updated" if from_zip else "seen"
 
@@ -40,7 +39,7 @@ def put_in_place(
     folder: ClassFolder, name: str, student: str, staged: Path, from_zip: bool
 ) -> Outcome:
     current, history = folder.path("submitted", name, student), folder.attempts(name, student)
-    arriving = replace(origin.read(staged), contents=_contents(folder, staged))
+    arriving = replace(origin.read(staged), contents=_digest_of_files(folder, staged))
     outcome: Outcome = "new"
     if current.exists():
         present = _present(folder, name, student)
@@ -55,7 +54,7 @@ def put_in_place(
             saved = max(arriving.saved, present.saved) if from_zip else present.saved
             replace(arriving, saved=saved).save(current)
             return outcome
-        if present.contents and present.contents != _contents(folder, current):
+        if present.contents and present.contents != _digest_of_files(folder, current):
             outcome = "over mended"
     arriving.save(staged)
     if outcome in REPLACING:
@@ -84,7 +83,7 @@ def _in_place_of(present: Origin, arriving: Origin) -> Origin:
     return replace(arriving, members=present.members)
 
 
-def _contents(folder: ClassFolder, place: Path) -> str:
+def _digest_of_files(folder: ClassFolder, place: Path) -> str:
     digests = {}
     for name, path in folder.files_in(place):
         if name not in BOOKKEEPING and path.is_file():

@@ -1,34 +1,32 @@
 """Bringing submissions in from the exchange or a download. No earlier attempt is ever lost."""
 
 import contextlib
-import errno
-import hashlib
-import os
-import shutil
 import zipfile
-import zlib
 from collections import Counter
 from itertools import islice
 from pathlib import Path
 
-from autograde.assignment.cells import MAX_NOTEBOOK_BYTES, Unreadable, read_cells
-from autograde.assignment.digests import digest
+from autograde.assignment.cells import MAX_NOTEBOOK_BYTES, Cell, Unreadable, read_cells
 from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder
-from autograde.classroom.intake import attempts, downloads, exchange, lms, origin, worksheets
-from autograde.classroom.intake.downloads import Entry
-from autograde.classroom.intake.lms import Attempt, Reading
-from autograde.classroom.intake.lms.claims import Setting
-from autograde.classroom.intake.origin import Origin
+from autograde.classroom.intake import (
+    attempts,
+    downloads,
+    exchange,
+    lms,
+    unpacking,
+    worksheets,
+)
+from autograde.classroom.intake.lms import Delivery
+from autograde.classroom.intake.lms.claims import Context
 from autograde.classroom.intake.submissions import BOOKKEEPING
-from autograde.classroom.marks import deadlines
 from autograde.classroom.marks.ledger import Ledger
 from autograde.classroom.marks.standing import some
 from autograde.errors import Refusal
-from autograde.grading.job import MAX_SUBMISSION_BYTES
 from autograde.grading.repair.matching import resemblance
 
-DAMAGED = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError)
+SHEET_ENDINGS = (".csv", ".tsv", ".txt")
+SAMPLE = 20  # the notebooks that are read to tell which assignment a download is of
 
 
 def collect(folder: ClassFolder, name: str, download: Path | None = None) -> list[str]:
@@ -36,38 +34,39 @@ def collect(folder: ClassFolder, name: str, download: Path | None = None) -> lis
     if download and not download.exists():
         raise Refusal(f"{download} does not exist.")
     with snapshots.opened(folder, name) as ledger:
-        if download and download.is_file() and download.suffix.lower() in (".csv", ".tsv", ".txt"):
+        if download and download.is_file() and download.suffix.lower() in SHEET_ENDINGS:
             return worksheets.take(ledger, download)
         with folder.staging() as staging, contextlib.ExitStack() as files:
             try:
-                reading = (
-                    _read(ledger, download, files) if download else exchange.inbound(folder, name)
-                )
-                reading.attempts.sort(key=lambda attempt: attempt.order or 0)
-                places = [Path(staging, str(i)) for i in range(len(reading.attempts))]
-                for attempt, place in zip(reading.attempts, places, strict=True):
-                    _stage(attempt, place, reading)
-            except DAMAGED as error:
+                if download:
+                    delivery = _read(ledger, download, files)
+                else:
+                    delivery = exchange.inbound(folder, name)
+                delivery.attempts.sort(key=lambda attempt: attempt.order or 0)
+                places = [Path(staging, str(i)) for i in range(len(delivery.attempts))]
+                for attempt, place in zip(delivery.attempts, places, strict=True):
+                    unpacking.write_out(attempt, place, delivery)
+            except unpacking.DAMAGED as error:
                 raise Refusal(f"{download} is damaged or is not a zip file: {error}.") from None
             if download:
                 _require_this_assignment(folder, name, places)
             # Everything has been read, so nothing in the download can stop us halfway.
             outcomes: dict[str, set[attempts.Outcome]] = {}
             from_zip = download is not None and download.is_file()
-            for attempt, place in zip(reading.attempts, places, strict=True):
+            for attempt, place in zip(delivery.attempts, places, strict=True):
                 outcome = attempts.put_in_place(folder, name, attempt.student, place, from_zip)
                 outcomes.setdefault(attempt.student, set()).add(outcome)
-        for attempt in reading.attempts:
+        for attempt in delivery.attempts:
             ledger.sheet.enrol(attempt.student, attempt.name)
         ledger.db.commit()
-    return _summary(reading, outcomes)
+    return _summary(delivery, outcomes)
 
 
-def _summary(reading: Reading, outcomes: dict[str, set[attempts.Outcome]]) -> list[str]:
+def _summary(delivery: Delivery, outcomes: dict[str, set[attempts.Outcome]]) -> list[str]:
     new = sum("new" in found for found in outcomes.values())
     updated = sum("new" not in found for found in outcomes.values() if found & attempts.REPLACING)
     counts = f"{new} new, {updated} updated, {len(outcomes) - new - updated} unchanged"
-    lines = [f"Collected {len(outcomes)} from {reading.source}: {counts}."]
+    lines = [f"Collected {len(outcomes)} from {delivery.source}: {counts}."]
     if updated:
         lines.append("Earlier attempts are kept in attempts/.")
     if mended := [student for student, found in outcomes.items() if "over mended" in found]:
@@ -81,80 +80,25 @@ def _summary(reading: Reading, outcomes: dict[str, set[attempts.Outcome]]) -> li
             f"The same as an earlier attempt, so left in attempts/: {some(seen)}. If they went "
             "back to that work, collect the zip that it came in."
         )
-    return [*lines, *reading.notes, *(f"Not placed: {line}" for line in reading.unplaced)]
+    return [*lines, *delivery.notes, *(f"Not placed: {line}" for line in delivery.unplaced)]
 
 
-def _read(ledger: Ledger, download: Path, files: contextlib.ExitStack) -> Reading:
+def _read(ledger: Ledger, download: Path, files: contextlib.ExitStack) -> Delivery:
     if download.is_dir():
         entries, links = downloads.in_folder(download)
     else:
         archive = files.enter_context(zipfile.ZipFile(download))
         entries, links = downloads.in_zip(archive, download.name), []
     known = {*ledger.names, *ledger.folder.students(ledger.name)}
-    setting = Setting([ledger.name, *ledger.release.notebooks], ledger.folder.timezone, known)
-    reading = lms.read(entries, setting)
-    if not reading.attempts:
-        first = f" {reading.unplaced[0]}." if reading.unplaced else ""
+    context = Context([ledger.name, *ledger.release.notebooks], ledger.folder.timezone, known)
+    delivery = lms.read(entries, context)
+    if not delivery.attempts:
+        first = f" {delivery.unplaced[0]}." if delivery.unplaced else ""
         raise Refusal(f"{download} holds no notebooks that are named for a student.{first}")
-    for attempt in reading.attempts:  # only the exchange may vouch for a time
+    for attempt in delivery.attempts:  # only the exchange may vouch for a time
         attempt.files = {f"own-{f}" if f in BOOKKEEPING else f: e for f, e in attempt.files.items()}
-    reading.unplaced += links
-    return reading
-
-
-def _stage(attempt: Attempt, place: Path, reading: Reading) -> None:
-    """Write one attempt out, as it will stand under submitted/."""
-    place.mkdir()
-    digests: dict[str, str] = {}
-    for file, entry in attempt.files.items():
-        if file.partition("/")[0] in ("timestamp.txt", origin.FILE):
-            continue  # ours to write
-        try:
-            digests[file] = _copy(entry, place / file)
-            if file.lower().endswith(".zip"):
-                _unpack(place / file, place, reading, attempt.student)
-        except OSError as error:
-            if error.errno == errno.ENOSPC:
-                raise
-            reading.unplaced.append(f"{entry.path}: {error.strerror}")
-    if attempt.time:
-        (place / "timestamp.txt").write_text(deadlines.stamp(attempt.time))
-    Origin(
-        digest([digests, attempt.order]),
-        attempt.order,
-        attempt.late,
-        attempt.return_to,
-        reading.source,
-        max((entry.saved for entry in attempt.files.values()), default=0),
-        [
-            file.removesuffix(".ipynb")
-            for file in digests
-            if file.endswith(".ipynb") and "/" not in file
-        ],
-    ).save(place)
-
-
-def _copy(entry: Entry, target: Path) -> str:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with entry.open() as source, target.open("x+b") as copy:
-        shutil.copyfileobj(source, copy)
-        copy.seek(0)
-        return hashlib.file_digest(copy, "sha256").hexdigest()
-
-
-def _unpack(file: Path, place: Path, reading: Reading, student: str) -> None:
-    """A student's own zip. A bad one is kept as it is, and stops no one else."""
-    try:
-        with zipfile.ZipFile(file) as archive:
-            room = MAX_SUBMISSION_BYTES - sum(path.stat().st_size for path in place.rglob("*"))
-            entries = downloads.in_zip(archive, file.name, room)
-            top = os.path.commonpath([str(entry.path.parent) for entry in entries] or [""])
-            for entry in entries:
-                if (name := entry.path.relative_to(top)).parts[0] not in BOOKKEEPING:
-                    clash = (place / name).exists()
-                    _copy(entry, place / f"{file.name}-unpacked" / name if clash else place / name)
-    except (*DAMAGED, Refusal, OSError) as error:
-        reading.unplaced.append(f"{student}: {file.name} was kept but not unpacked. {error}")
+    delivery.unplaced += links
+    return delivery
 
 
 def _require_this_assignment(folder: ClassFolder, name: str, staged: list[Path]) -> None:
@@ -162,19 +106,21 @@ def _require_this_assignment(folder: ClassFolder, name: str, staged: list[Path])
     releases = filter(None, (snapshots.stored(folder, other) for other in snapshots.names(folder)))
     released = {release.name: list(release.notebooks.values()) for release in releases}
     files = (file for place in staged for file in place.rglob("*.ipynb") if file.is_file())
+    readable = (file for file in files if file.stat().st_size <= MAX_NOTEBOOK_BYTES)
     votes: Counter[str] = Counter()
-    for file in islice((file for file in files if file.stat().st_size <= MAX_NOTEBOOK_BYTES), 20):
+    for file in islice(readable, SAMPLE):
         with contextlib.suppress(Unreadable):
-            cells = read_cells(file.read_bytes())
-            likeness = {
-                a: max((resemblance(cells, one)[0] for one in all_), default=0)
-                for a, all_ in released.items()
-            }
-            votes[
-                max(likeness, key=lambda a: (likeness[a], a == name))
-                if max(likeness.values()) > 0.5
-                else ""
-            ] += 1
-    other = max(votes, key=lambda a: votes[a], default="")
+            votes[_assignment_of(read_cells(file.read_bytes()), released, name)] += 1
+    other = max(votes, key=lambda assignment: votes[assignment], default="")
     if other and not votes[name] and votes[other] > 1:
         raise Refusal(f"These notebooks are {other}, not {name}. Nothing was collected.")
+
+
+def _assignment_of(cells: list[Cell], released: dict[str, list[list[Cell]]], expected: str) -> str:
+    """The one that a notebook is most like, or "" if it is like none. A tie goes to `expected`."""
+    likeness = {
+        name: max((resemblance(cells, notebook)[0] for notebook in notebooks), default=0)
+        for name, notebooks in released.items()
+    }
+    best = max(likeness, key=lambda name: (likeness[name], name == expected))
+    return best if likeness[best] > 0.5 else ""

@@ -18,16 +18,19 @@ def group_work(names: dict[str, dict[str, str]]) -> set[str]:
 
     Canvas puts a group's name with the id of one member, and says nothing else of groups.
     """
-    found = {
-        assignment
-        for assignment, ours in names.items()
-        if 2 * sum(bool(LIKE_A_GROUP.search(name)) for name in ours.values()) > len(ours)
-    }
+    found = set()
+    for assignment, ours in names.items():
+        like_groups = [name for name in ours.values() if LIKE_A_GROUP.search(name)]
+        if len(like_groups) > len(ours) / 2:
+            found.add(assignment)
     for (assignment, ours), (_, theirs) in permutations(names.items(), 2):
-        both = ours.keys() & theirs.keys()
-        renamed = 2 * sum(ours[user] != theirs[user] for user in both) > len(both)
-        came, went = ({one[user] for user in one.keys() - both} for one in (ours, theirs))
-        if (renamed and len(ours) <= len(theirs)) or came & went:
+        in_both = ours.keys() & theirs.keys()
+        renamed = [user for user in in_both if ours[user] != theirs[user]]
+        if len(renamed) > len(in_both) / 2 and len(ours) <= len(theirs):
+            found.add(assignment)
+        came = {ours[user] for user in ours.keys() - in_both}
+        went = {theirs[user] for user in theirs.keys() - in_both}
+        if came & went:  # one name under two ids
             found.add(assignment)
     return found
 
@@ -49,8 +52,10 @@ def possibly_theirs(
     found: dict[tuple[Person, str], list[str]] = defaultdict(list)
     for name in hand_ins:
         present = [person for person, work in people.work.items() if work.get(name)]
-        for person in (p for p, work in people.work.items() if kinds[p] and not work.get(name)):
-            done = [assignment for assignment, ids in people.work[person].items() if ids]
+        for person, work in people.work.items():
+            if work.get(name) or not kinds[person]:
+                continue
+            done = [assignment for assignment, ids in work.items() if ids]
             for other in present:
                 theirs = people.work[other]
                 if kinds[person].isdisjoint(kinds[other]) and not any(map(theirs.get, done)):

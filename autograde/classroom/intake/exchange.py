@@ -17,7 +17,7 @@ from autograde.assignment.declarations import unpack
 from autograde.assignment.snapshot import Release
 from autograde.classroom.folder import ClassFolder, write
 from autograde.classroom.intake import downloads, schedule
-from autograde.classroom.intake.lms import Attempt, Reading, unfit_id
+from autograde.classroom.intake.lms import Attempt, Delivery, unfit_id
 from autograde.errors import Refusal
 from autograde.grading.job import MAX_SUBMISSION_BYTES
 
@@ -65,7 +65,7 @@ def publish_feedback(exchange: Path, secret: str, notebook: str, page: str) -> N
     write(place / f"{notebook_hash(secret=secret, notebook_id=notebook)}.html", page, mode=0o644)
 
 
-def inbound(folder: ClassFolder, name: str) -> Reading:
+def inbound(folder: ClassFolder, name: str) -> Delivery:
     """Every attempt, and what could not be taken.
 
     nbgrader's own collect deletes the earlier attempt, follows a student's links, and lets one
@@ -73,23 +73,25 @@ def inbound(folder: ClassFolder, name: str) -> Reading:
     """
     if not folder.exchange or not (folder.exchange / "inbound").is_dir():
         raise Refusal("This class has no exchange. Name the zip or folder to collect from.")
-    reading = Reading(NAME, [], [])
+    delivery = Delivery(NAME, [], [])
     for path in sorted((folder.exchange / "inbound").iterdir()):
-        student, assignment, stamp, *_ = *path.name.split("+"), "", ""
+        student, assignment, stamp = [*path.name.split("+"), "", ""][:3]
         if assignment != name:
             continue
         try:
-            if path.is_symlink() or unfit_id(student):
-                raise ValueError(unfit_id(student) or "it is not a student's folder")
+            if problem := unfit_id(student):
+                raise ValueError(problem)
+            if path.is_symlink():
+                raise ValueError("it is not a student's folder")
             if _is_forged(path, student):
                 raise ValueError(f"it was submitted from another account than {student}'s")
             entries, problems = downloads.in_folder(path, MAX_SUBMISSION_BYTES)
             files = {str(entry.path): entry for entry in entries}
-            reading.attempts.append(Attempt(student, time=parse_utc(stamp), files=files))
+            delivery.attempts.append(Attempt(student, time=parse_utc(stamp), files=files))
         except (ValueError, OverflowError, Refusal) as error:
             problems = [str(error)]
-        reading.unplaced += [f"{path.name}: {problem}" for problem in problems]
-    return reading
+        delivery.unplaced += [f"{path.name}: {problem}" for problem in problems]
+    return delivery
 
 
 def _is_forged(path: Path, student: str) -> bool:

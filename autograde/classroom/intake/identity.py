@@ -11,6 +11,8 @@ from autograde.classroom.intake.lms.moodle import NAME as MOODLE
 from autograde.classroom.intake.rosters import Person, Roster
 from autograde.errors import Refusal
 
+UNDECODED = re.compile("[\udc80-\udcff]")  # what stands for a byte that was not UTF-8
+
 
 @dataclass(frozen=True)
 class HandIn:
@@ -34,10 +36,21 @@ class Matches:
 def match(roster: Roster, hand_ins: list[HandIn]) -> Matches:
     """Teams first, then surer keys before looser ones."""
     found = Matches()
-    left = _teams(roster, hand_ins, found)
+    individuals = _match_teams(roster, hand_ins, found)
+    ids_agree = _match_ids(roster, individuals, found)
+    named = [one for one in individuals if not _has_the_rosters_kind_of_id(one, roster, ids_agree)]
+    _match_names(roster, named, found)
+    unmatched = "".join(person.id + person.name for person in found.others(roster))
+    if len(found.owners) < len(hand_ins) and UNDECODED.search(unmatched):
+        raise Refusal(f"{roster.name} has accents that cannot be read. Save it as CSV UTF-8.")
+    return found
+
+
+def _match_ids(roster: Roster, hand_ins: list[HandIn], found: Matches) -> set[str]:
+    """Returns the sources whose ids turned out to be in the roster."""
     # Moodle's ids are new for each assignment, so they mean nothing in Canvas's gradebook.
-    by_id = [one for one in left if (one.source, roster.kind) != (MOODLE, "canvas")]
-    for theirs, ours in (
+    candidates = [one for one in hand_ins if (one.source, roster.kind) != (MOODLE, "canvas")]
+    for keys_of_person, key_of_hand_in in (
         (lambda p: [p.id], lambda h: h.student),
         (lambda p: p.other_ids, lambda h: h.student),
         (_loose_ids, lambda h: _loosely(h.student)),
@@ -45,9 +58,9 @@ def match(roster: Roster, hand_ins: list[HandIn]) -> Matches:
         (_mailboxes, lambda h: _loosely(h.student)),
         (lambda p: [] if _mailboxes(p) else _loose_ids(p), lambda h: _mailbox(h.student)),
     ):
-        for one, person in _pairs(roster, by_id, theirs, ours, found):
+        for one, person in _pairs(roster, candidates, keys_of_person, key_of_hand_in, found):
             if _is_someone_else(one, person):
-                by_id.remove(one)
+                candidates.remove(one)
                 found.notes.append(
                     f"Not matched: {one.student} is {one.name} in the download, but {person.name} "
                     "in the roster."
@@ -55,28 +68,26 @@ def match(roster: Roster, hand_ins: list[HandIn]) -> Matches:
             else:
                 found.owners[one.student] = [person]
 
-    ids_agree = {one.source for one in left if one.student in found.owners}
+    ids_agree = {one.source for one in hand_ins if one.student in found.owners}
     rows = Counter(_loosely(person.id) for person in roster.people)
-    for one in by_id:
-        if one.student not in found.owners and (count := rows[_loosely(one.student)]) > 1:
+    for one in candidates:
+        count = rows[_loosely(one.student)]
+        if one.student not in found.owners and count > 1:
             ids_agree.add(one.source)
             found.notes.append(
                 f"Not matched: {one.student} has {count} rows in {roster.name}. "
                 "Keep the one that counts."
             )
-    named = [one for one in left if not _has_the_rosters_kind_of_id(one, roster, ids_agree)]
-    keys = (lambda p: [_words(p.name)]), (lambda h: _words(h.name or h.student))
-    for one, person in _pairs(roster, named, *keys, found):
+    return ids_agree
+
+
+def _match_names(roster: Roster, hand_ins: list[HandIn], found: Matches) -> None:
+    for one, person in _pairs(
+        roster, hand_ins, lambda p: [_words(p.name)], lambda h: _words(h.name or h.student), found
+    ):
         found.owners[one.student] = [person]
-        found.notes.append(
-            f"Matched by name: {one.student} {one.name} to {person.id} {person.name}".replace(
-                "  ", " "
-            )
-        )
-    unmatched = "".join(p.id + p.name for p in found.others(roster))
-    if len(found.owners) < len(hand_ins) and re.search("[\udc80-\udcff]", unmatched):
-        raise Refusal(f"{roster.name} has accents that cannot be read. Save it as CSV UTF-8.")
-    return found
+        note = f"Matched by name: {one.student} {one.name} to {person.id} {person.name}"
+        found.notes.append(note.replace("  ", " "))
 
 
 def _is_someone_else(one: HandIn, person: Person) -> bool:
@@ -96,7 +107,7 @@ def _has_the_rosters_kind_of_id(one: HandIn, roster: Roster, ids_agree: set[str]
     return numbered and roster.kind == "csv" and one.source != MOODLE
 
 
-def _teams(roster: Roster, hand_ins: list[HandIn], found: Matches) -> list[HandIn]:
+def _match_teams(roster: Roster, hand_ins: list[HandIn], found: Matches) -> list[HandIn]:
     """Returns the hand-ins that are not a team's."""
     moodles = [one for one in hand_ins if one.source == MOODLE]
     names = [simplify(one.name) for one in moodles]
@@ -117,18 +128,19 @@ def _teams(roster: Roster, hand_ins: list[HandIn], found: Matches) -> list[HandI
 def _pairs(
     roster: Roster,
     hand_ins: list[HandIn],
-    theirs: Callable[[Person], Iterable[str]],
-    ours: Callable[[HandIn], str],
+    keys_of_person: Callable[[Person], Iterable[str]],
+    key_of_hand_in: Callable[[HandIn], str],
     found: Matches,
 ) -> list[tuple[HandIn, Person]]:
     """Among those still free. A key that two people or two hand-ins share matches neither."""
     people, students = defaultdict(list), defaultdict(list)
     free = set(found.others(roster))
     for person in roster.people:
-        for key in set(theirs(person)):
+        for key in set(keys_of_person(person)):
             people[key].append(person)
-    for one in (one for one in hand_ins if one.student not in found.owners):
-        students[ours(one)].append(one)
+    for one in hand_ins:
+        if one.student not in found.owners:
+            students[key_of_hand_in(one)].append(one)
     pairs = []
     for key, group in students.items():
         if key and len(group) == len(people[key]) == 1 and people[key][0] in free:

@@ -44,7 +44,8 @@ def read(submission: Path) -> Origin:
     except (OSError, ValueError, TypeError):  # put there by hand, or by nbgrader in a plain course
         return Origin()
     if found.format == 1 and isinstance(found.order, int):  # only Canvas numbers its attempts
-        return replace(
-            found, source=canvas.NAME, return_to=f"{submission.parent.name}_{found.order}"
-        )
-    return replace(found, source=moodle.NAME) if found.format == 1 and found.return_to else found
+        return_to = f"{submission.parent.name}_{found.order}"
+        return replace(found, source=canvas.NAME, return_to=return_to)
+    if found.format == 1 and found.return_to:
+        return replace(found, source=moodle.NAME)
+    return found

@@ -29,7 +29,8 @@ class People:
     _known: dict[str, Person] = field(default_factory=dict)  # by each lasting id
 
     def add(self, identifier: str, name: str) -> Person:
-        self.work[person := Person(identifier, name, [""], [])] = defaultdict(set)
+        person = Person(identifier, name, [""], [])
+        self.work[person] = defaultdict(set)
         return person
 
     def ids(self, person: Person, assignment: str) -> set[str]:
@@ -45,7 +46,9 @@ class People:
             number: p for (p, name), number in self.participants.items() if name == assignment
         }
         found = {row: earlier[row.id] for row in sheet.people if row.id in earlier}
-        for row in (row for row in sheet.people if row.id not in earlier):
+        for row in sheet.people:
+            if row in found:
+                continue
             ids = [one for one in sheet.lasting_ids(row) if uses[_key(one)] == 1]  # not "n/a"
             if not ids and (names[_key(row.name)] > 1 or not row.name):
                 raise Refusal(
@@ -54,7 +57,8 @@ class People:
                 )
             person = next((self._known[k] for k in map(_key, ids) if k in self._known), None)
             person = person or self._namesake(row, ids, names, assignment)
-            person = found[row] = person or self.add([*ids, row.name][0], row.name)
+            person = person or self.add(ids[0] if ids else row.name, row.name)
+            found[row] = person
             if ids and not person.other_ids:
                 person.id = ids[0]
             person.other_ids += [one for one in ids if one not in person.other_ids]
@@ -81,32 +85,20 @@ def who_is_who(
     folder: ClassFolder, hand_ins: dict[str, list[HandIn]], enrolled: dict[str, str]
 ) -> People:
     """`hand_ins` are by assignment. `enrolled` has the names of the class's other ids."""
-    people, left = People(), dict[str, list[HandIn]]()
-    for assignment, theirs in hand_ins.items():
-        owners: dict[str, set[Person]] = {}
-        for sheet in reversed(worksheets.kept(folder, assignment)):  # the newest counts
-            persons = people.listed(sheet, assignment)
-            matches = identity.match(sheet, [one for one in theirs if one.source == moodle.NAME])
-            owners = {
-                s: {persons[row] for row in rows} for s, rows in matches.owners.items()
-            } | owners
-        for student, found in owners.items():
-            for person in found:
-                people.work[person][assignment].add(student)
-        left[assignment] = [one for one in theirs if one.student not in owners]
-
-    listed, by_id = ClassList(list(people.work)), dict[str, Person]()
-
-    def whose(batch: list[HandIn]) -> dict[str, Person]:
-        matches = identity.match(listed, batch)
-        people.notes += [note for note in matches.notes if note not in people.notes]
-        return {student: found[0] for student, found in matches.owners.items()}
-
+    people = People()
+    sheets = {assignment: worksheets.kept(folder, assignment) for assignment in hand_ins}
+    left = {
+        assignment: _place_by_worksheets(people, assignment, theirs, sheets[assignment])
+        for assignment, theirs in hand_ins.items()
+    }
+    listed = ClassList(list(people.work))
+    unlisted: dict[str, Person] = {}  # by id
     for assignment, theirs in left.items():
         moodles = [one for one in theirs if one.source == moodle.NAME]
-        owner = whose(moodles) | whose([one for one in theirs if one.source != moodle.NAME])
-        if unknown := [f"{one.student} {one.name}" for one in moodles if one.student not in owner]:
-            if not worksheets.kept(folder, assignment):
+        others = [one for one in theirs if one.source != moodle.NAME]
+        owners = _owners(people, listed, moodles) | _owners(people, listed, others)
+        if unknown := [f"{one.student} {one.name}" for one in moodles if one.student not in owners]:
+            if not sheets[assignment]:
                 raise Refusal(
                     f"Moodle gave new ids for {assignment}, and nothing tells who these are: "
                     f"{some(unknown)}. Download its grading worksheet, and run `bayes-course "
@@ -117,9 +109,9 @@ def who_is_who(
             )
         for one in theirs:
             key = f"{assignment}/{one.student}" if one.source == moodle.NAME else one.student
-            if one.student not in owner and key not in by_id:
-                by_id[key] = people.add(key, one.name)
-            person = owner.get(one.student) or by_id[key]
+            if one.student not in owners and key not in unlisted:
+                unlisted[key] = people.add(key, one.name)
+            person = owners.get(one.student) or unlisted[key]
             people.work[person][assignment].add(one.student)
             if key not in person.other_ids:
                 person.other_ids.append(key)
@@ -129,7 +121,31 @@ def who_is_who(
     absent = [
         HandIn(student, name, "") for student, name in enrolled.items() if student not in seen
     ]
-    owner = whose(absent)
-    for one in (one for one in absent if one.student not in owner):
-        people.add(one.student, one.name)
+    owners = _owners(people, listed, absent)
+    for one in absent:
+        if one.student not in owners:
+            people.add(one.student, one.name)
     return people
+
+
+def _place_by_worksheets(
+    people: People, assignment: str, hand_ins: list[HandIn], sheets: list[Roster]
+) -> list[HandIn]:
+    """Returns the hand-ins that no worksheet has."""
+    moodles = [one for one in hand_ins if one.source == moodle.NAME]
+    owners: dict[str, set[Person]] = {}
+    for sheet in reversed(sheets):  # the newest counts
+        person_in = people.listed(sheet, assignment)
+        for student, rows in identity.match(sheet, moodles).owners.items():
+            owners.setdefault(student, {person_in[row] for row in rows})
+    for student, team in owners.items():
+        for person in team:
+            people.work[person][assignment].add(student)
+    return [one for one in hand_ins if one.student not in owners]
+
+
+def _owners(people: People, listed: ClassList, hand_ins: list[HandIn]) -> dict[str, Person]:
+    """By the hand-in's student id. What there is to say of the matching goes in `people.notes`."""
+    matches = identity.match(listed, hand_ins)
+    people.notes += [note for note in matches.notes if note not in people.notes]
+    return {student: found[0] for student, found in matches.owners.items()}

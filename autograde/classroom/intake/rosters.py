@@ -56,12 +56,15 @@ def _why_unread(path: Path, kinds: list[str], problems: list[str]) -> str:
 class Roster:
     def __init__(self, path: Path, kinds: list[str]) -> None:
         problems = []
-        for kind, columns in (header for header in HEADERS if header[0] in kinds):
+        for kind, columns in HEADERS:
+            if kind not in kinds:
+                continue
             try:
                 self.table: Table = read_table(path, columns) if columns else _read_unnamed(path)
                 self.rows = [row for _, row in self.table.records()]
             except ValueError as error:
-                problems += [str(error)] if columns else []
+                if columns:
+                    problems.append(str(error))
                 continue
             self.kind, self.in_english, self.name = kind, bool(columns), path.name
             if kind == "moodle":  # a row such as "Total" is no participant
@@ -92,7 +95,8 @@ class Roster:
         return next((header.index(fold(title)) for title in titles if fold(title) in header), None)
 
     def cell(self, row: list[str], *titles: str) -> str:
-        return "" if (column := self.column(*titles)) is None else row[column].strip()
+        column = self.column(*titles)
+        return "" if column is None else row[column].strip()
 
     def _has_moodles_layout(self) -> bool:
         words = {re.sub(r"\d+$", "", row[0].strip()) for row in self.rows}
@@ -103,18 +107,21 @@ class Roster:
         """In a Moodle worksheet: the one with the maximum, or a scale's steps, in every row."""
         if self.in_english:
             return self.column("Maximum grade", "Scale")
-        same = [
-            (column, cells.pop())
-            for column in range(2, len(self.table.header))
-            if len(cells := {row[column].strip() for row in self.rows}) == 1
-        ]
-        fits = [c for c, text in same if "\n" in text or (NUMBER.fullmatch(text) and len(text) > 3)]
+        fits = []
+        for column in range(2, len(self.table.header)):
+            cells = {row[column].strip() for row in self.rows}
+            if len(cells) != 1:
+                continue
+            text = cells.pop()
+            if "\n" in text or (NUMBER.fullmatch(text) and len(text) > 3):
+                fits.append(column)
         return next((column for column in fits if column + 1 not in fits), None)
 
     def grade_column(self) -> int:
         """In a Moodle worksheet."""
-        column = self.column("Grade") if self.in_english else None
-        return (self.maximum_column() or 0) - 1 if column is None else column
+        if self.in_english and (column := self.column("Grade")) is not None:
+            return column
+        return (self.maximum_column() or 0) - 1  # it stands just before the maximum
 
     def group_columns(self) -> list[int]:
         """Where a Moodle worksheet may name each person's team."""

@@ -34,12 +34,7 @@ def take(ledger: Ledger, file: Path) -> list[str]:
     column = _column_of_times(roster)
     if column is None and not matches.teams and roster.kind != "moodle":
         raise Refusal(f"{file.name} has no column of times, or several. Call the right one `time`.")
-    times = {
-        student: max(found)
-        for student, people in matches.owners.items()
-        if column is not None
-        if (found := [t for person in people if (t := _time(ledger, person, column, file))])
-    }
+    times = {} if column is None else _times(ledger, matches, column, file)
     changes = [
         f"Changed the time of {student} from {deadlines.show(before, folder.timezone)} to "
         f"{deadlines.show(time, folder.timezone)}."
@@ -101,11 +96,23 @@ def _is_time(text: str) -> bool:
     return bool(re.search(HAS_YEAR, text) and re.search(HAS_CLOCK, text))
 
 
-def _time(ledger: Ledger, person: Person, column: int, file: Path) -> datetime | None:
+def _times(
+    ledger: Ledger, matches: identity.Matches, column: int, file: Path
+) -> dict[str, datetime]:
+    """By student. A team has the latest of its members' times."""
+    times = {}
+    for student, people in matches.owners.items():
+        listed = [person for person in people if person.row[column].strip().strip("-")]
+        if listed:
+            times[student] = max(_time(ledger, person, column, file) for person in listed)
+    return times
+
+
+def _time(ledger: Ledger, person: Person, column: int, file: Path) -> datetime:
     text = person.row[column].strip()
     try:
-        if text.strip("-") and not _is_time(text):
+        if not _is_time(text):
             raise Refusal(f"{text!r} needs both a date and a time, as in 2027-02-01 16:30.")
-        return deadlines.parse(text, ledger.folder.timezone) if text.strip("-") else None
+        return deadlines.parse(text, ledger.folder.timezone)
     except Refusal as refusal:
         raise Refusal(f"{file.name}, in the row of {person.id}: {refusal}") from None

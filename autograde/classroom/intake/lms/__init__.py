@@ -8,10 +8,11 @@ from typing import Any
 from autograde.assignment.cells import is_notebook
 from autograde.classroom.intake.downloads import Entry
 from autograde.classroom.intake.lms import blackboard, brightspace, canvas, moodle, plain
-from autograde.classroom.intake.lms.claims import Claim, Setting, taken_as
+from autograde.classroom.intake.lms.claims import Claim, Context, taken_as
 
 SYSTEMS: dict[str, Any] = {lms.NAME: lms for lms in (moodle, blackboard, brightspace, canvas)}
 LONGEST_ID = 128  # bytes; it is a folder's name, and a column of that width in the gradebook
+NO_STUDENT = "its name gives no student"
 
 
 @dataclass
@@ -30,7 +31,9 @@ class Attempt:
 
 
 @dataclass
-class Reading:
+class Delivery:
+    """What a download or the exchange holds."""
+
     source: str
     attempts: list[Attempt]
     unplaced: list[str]
@@ -41,23 +44,29 @@ def unfit_id(student: str) -> str:
     """Why this cannot be a student's id, if it cannot."""
     if len(student.encode(errors="replace")) > LONGEST_ID:
         return f"its student id is over the limit of {LONGEST_ID} characters"
-    return "" if student.strip(". ") == student != "" else "its name gives no student"
+    if not student or student != student.strip(". "):
+        return NO_STUDENT
+    return ""
 
 
-def read(entries: list[Entry], setting: Setting) -> Reading:
+def read(entries: list[Entry], context: Context) -> Delivery:
     """By whichever LMS accounts for the most files, if it accounts for half of the notebooks."""
-    found = {name: lms.read(entries, setting) for name, lms in SYSTEMS.items()}
+    found = {name: lms.read(entries, context) for name, lms in SYSTEMS.items()}
     source = max(found, key=lambda name: len(found[name]))
     claims: list[Claim] = found[source]
     notebooks = sum(is_notebook(entry.path.name) for entry in entries)
     if not claims or 2 * sum(is_notebook(claim.entry.path.name) for claim in claims) < notebooks:
-        source, claims = plain.NAME, plain.read(entries, setting)
+        source, claims = plain.NAME, plain.read(entries, context)
 
     if source != canvas.NAME:  # whose anonymous ids differ by case alone
-        _spell_alike(claims, setting.known)
+        _spell_alike(claims, context.known)
+    return _gather(source, claims, entries)
 
+
+def _gather(source: str, claims: list[Claim], entries: list[Entry]) -> Delivery:
+    """Put the claimed files together into attempts, and say why each other file is left."""
     index = "index.html" if source == brightspace.NAME else ""
-    left = {e.path: "its name gives no student" for e in entries if e.path.name != index}
+    left = {entry.path: NO_STUDENT for entry in entries if entry.path.name != index}
     attempts: dict[tuple[object, ...], Attempt] = {}
     for claim in claims:
         if problem := claim.doubt or unfit_id(claim.student):
@@ -74,7 +83,7 @@ def read(entries: list[Entry], setting: Setting) -> Reading:
         if claim.number is not None:
             attempt.number = max(attempt.number or 0, claim.number)
     unplaced = [f"{path}: {problem}" for path, problem in left.items()]
-    return Reading(source, list(attempts.values()), unplaced, [c.note for c in claims if c.note])
+    return Delivery(source, list(attempts.values()), unplaced, [c.note for c in claims if c.note])
 
 
 def _spell_alike(claims: list[Claim], known: Collection[str]) -> None:

@@ -3,7 +3,7 @@
 from dateutil import parser
 
 from autograde.classroom.intake.downloads import Entry
-from autograde.classroom.intake.lms.claims import Claim, Setting, matching
+from autograde.classroom.intake.lms.claims import Claim, Context, matching
 from autograde.classroom.marks.deadlines import to_utc
 from autograde.errors import Refusal
 
@@ -14,7 +14,7 @@ ENTRY = (
 )
 
 
-def read(entries: list[Entry], setting: Setting) -> list[Claim]:
+def read(entries: list[Entry], context: Context) -> list[Claim]:
     claims = []
     for entry, m, file in matching(ENTRY, entries):
         try:  # the month is in words, so "Feb 1, 2027" and "1 February, 2027" are both clear
@@ -25,7 +25,7 @@ def read(entries: list[Entry], setting: Setting) -> list[Claim]:
                 "again."
             ) from None
         return_to = m["stem"] + (" - " if m["file"] else "/")
-        time = to_utc(moment, setting.zone)
+        time = to_utc(moment, context.zone)
         claims.append(Claim(entry, m["id"], file, m["name"], time, return_to=return_to))
     return claims
 

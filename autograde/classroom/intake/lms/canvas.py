@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from autograde.assignment.cells import is_notebook
 from autograde.classroom.intake.downloads import Entry
-from autograde.classroom.intake.lms.claims import Claim, Setting, matching
+from autograde.classroom.intake.lms.claims import Claim, Context, matching
 
 NAME = "Canvas"
 # A name may hold underscores and numbers, as "team_1" does, and so may the file's own.
@@ -22,17 +22,18 @@ OWN_NUMBER = re.compile(rf"\d\d?|{YEAR}")  # a part or a year, and no attachment
 RENAMED = re.compile(r"(?P<stem>[^/]+)-\d+(?P<ending>\.\w+)")
 
 
-def read(entries: list[Entry], setting: Setting) -> list[Claim]:
+def read(entries: list[Entry], context: Context) -> list[Claim]:
     readings = [_readings(entry, file) for entry, _, file in matching(ENTRY, entries)]
     clear = [first for first, *others in readings if not others]
     firsts = {(found[0].name, found[0].student) for found in readings}
     if not clear and len(firsts) > 1 and len({name for name, _ in firsts}) == 1:
         readings = [found[1:] for found in readings]  # team_1, team_2: not all are called "team"
-    claims = [_decide(found, clear, setting.known) if found[1:] else found[0] for found in readings]
+    claims = [_decide(found, clear, context.known) for found in readings]
     names = defaultdict(set)
     for claim in claims:
-        names[claim.student].add("" if claim.doubt else claim.name)
-    if any(len(group - {""}) > 1 for group in names.values()):
+        if claim.name and not claim.doubt:
+            names[claim.student].add(claim.name)
+    if any(len(group) > 1 for group in names.values()):
         return []  # such as ann_2027_01_hw and bo_2027_01_hw
     seen = set()
     for claim in sorted(claims, key=lambda claim: -(claim.number or 0)):
@@ -48,7 +49,10 @@ def _readings(entry: Entry, path: str) -> list[Claim]:
     starts = range(len(re.split(r"\W", top)[0]))
     pairs = [match for start in starts if (match := IDS.match(top, start))]
     likely = [match for match in pairs if not OWN_NUMBER.fullmatch(match["number"])]
-    pairs = likely or (pairs[:1] if re.fullmatch(YEAR, pairs[0]["id"]) else pairs)  # one date
+    if likely:
+        pairs = likely
+    elif re.fullmatch(YEAR, pairs[0]["id"]):  # the numbers are one date
+        pairs = pairs[:1]
     if pairs[0]["late"] or pairs[0]["anon"]:  # Canvas's own words show where the name ends
         pairs = pairs[:1]
     by_student: dict[str, Claim] = {}
@@ -74,6 +78,8 @@ def _claim(entry: Entry, match: re.Match[str], path: str) -> Claim:
 
 def _decide(readings: list[Claim], clear: list[Claim], known: Collection[str]) -> Claim:
     """By the class's ids and by the entries that have one reading, unless they disagree."""
+    if len(readings) == 1:
+        return readings[0]
     names = {one.student: one.name for one in clear}  # a download has one name for each user
     possible = [one for one in readings if names.get(one.student, one.name) == one.name]
     numbers = [one.number for one in clear if one.number]
@@ -83,7 +89,8 @@ def _decide(readings: list[Claim], clear: list[Claim], known: Collection[str]) -
         [one for one in possible if one.student in known or one.student in names],
         [one for one in possible if least < (one.number or 0) < most],
     )
-    if len(chosen := {found[0].student: found[0] for found in verdicts if len(found) == 1}) == 1:
+    chosen = {found[0].student: found[0] for found in verdicts if len(found) == 1}
+    if len(chosen) == 1:
         return chosen.popitem()[1]
     if len(possible) == 1:
         return possible[0]

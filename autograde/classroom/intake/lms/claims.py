@@ -11,7 +11,9 @@ from autograde.classroom.intake.downloads import Entry
 
 
 @dataclass(frozen=True)
-class Setting:
+class Context:
+    """What the class knows that helps to read a file's name."""
+
     titles: list[str]  # the assignment's name and its notebooks'
     zone: ZoneInfo
     known: Collection[str] = ()  # the class's student ids

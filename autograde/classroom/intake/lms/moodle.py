@@ -6,14 +6,14 @@ A team has its group's name and id there, and the default group has no id.
 import re
 
 from autograde.classroom.intake.downloads import Entry
-from autograde.classroom.intake.lms.claims import Claim, Setting, matching
+from autograde.classroom.intake.lms.claims import Claim, Context, matching
 
 NAME = "Moodle"
 # The first id counts: the file's own name may be another download's.
 ENTRY = r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_(?:file|onlinetext)_?(?P<file>.*)"
 
 
-def read(entries: list[Entry], setting: Setting) -> list[Claim]:
+def read(entries: list[Entry], context: Context) -> list[Claim]:
     return [
         Claim(entry, m["id"] or m["name"], file, m["name"], return_to=folder(m["name"], m["id"]))
         for entry, m, file in matching(ENTRY, entries)

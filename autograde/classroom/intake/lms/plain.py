@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from autograde.assignment.cells import is_notebook
 from autograde.classroom.folder import simplify
 from autograde.classroom.intake.downloads import Entry
-from autograde.classroom.intake.lms.claims import Claim, Setting, taken_as
+from autograde.classroom.intake.lms.claims import Claim, Context, taken_as
 from autograde.errors import Refusal
 
 NAME = "a plain folder"
@@ -17,23 +17,26 @@ VERSION = re.compile(rf"([-_ .]+({WORDS})|\(\d+\))+$", re.IGNORECASE)
 COPY = re.compile(r"[- ]\d\d?$")  # as a browser or a file manager numbers a second one
 
 
-def read(entries: list[Entry], setting: Setting) -> list[Claim]:
+def read(entries: list[Entry], context: Context) -> list[Claim]:
     work = [e.path for e in entries if is_notebook(e.path.name) or e.path.suffix == ".zip"]
     wrapper = PurePosixPath(os.path.commonpath([path.parent for path in work]) if work else "")
-    titles = "|".join(map(re.escape, sorted(setting.titles, key=len, reverse=True)))
+    titles = "|".join(map(re.escape, sorted(context.titles, key=len, reverse=True)))
     title = re.compile(rf"(?<![^\W_])(?:{titles})(?![^\W_])", re.IGNORECASE)
 
     def stem(path: PurePosixPath) -> str:
         return VERSION.sub("", _without_suffix(path))
 
     def named(path: PurePosixPath) -> str:
-        return path.parts[0].strip() if path.parts[1:] else title.sub("", stem(path)).strip("-_ ")
+        """Its top folder's name, or for a loose file its own name without the title."""
+        if len(path.parts) > 1:
+            return path.parts[0].strip()
+        return title.sub("", stem(path)).strip("-_ ")
 
-    wanted = set(map(simplify, setting.titles))
+    wanted = set(map(simplify, context.titles))
     if all(simplify(stem(path)) in wanted and path.parent == wrapper for path in work):
         wrapper = wrapper.parent  # the one folder is a student's
     work = [path.relative_to(wrapper) for path in work]
-    known = {student.casefold() for student in setting.known}
+    known = {student.casefold() for student in context.known}
 
     def person(path: PurePosixPath) -> str:
         """Whom a file's own name is for, if it is clearly for someone."""
@@ -44,21 +47,24 @@ def read(entries: list[Entry], setting: Setting) -> list[Claim]:
     people: dict[str, set[str]] = defaultdict(set)
     for path in work:
         inside[named(path)].add(named(PurePosixPath(path.name)).casefold())
-        people[named(path)] |= {person(path)} - {""}
+        if name := person(path):
+            people[named(path)].add(name)
     _refuse_groups(inside, people)
 
     ids = known | {named(path).casefold() for path in work}
 
     def owner(path: PurePosixPath) -> str:
         """In lee_hw1_new.ipynb or lee-1.ipynb, the ending is a remark if there is a student lee."""
-        if path.parts[1:] or named(path).casefold() in known:
+        if len(path.parts) > 1 or named(path).casefold() in known:
             return named(path)
         shorter = title.split(stem(path))[0].strip("-_ "), COPY.sub("", named(path)).strip("-_ ")
         others = ids - {"", named(path).casefold()}
         return next((name for name in shorter if name.casefold() in others), named(path))
 
     students, claims = {owner(path).casefold() for path in work}, []
-    for entry in (entry for entry in entries if entry.path.is_relative_to(wrapper)):
+    for entry in entries:
+        if not entry.path.is_relative_to(wrapper):
+            continue
         path = entry.path.relative_to(wrapper)
         student, file = owner(path), "/".join(path.parts[1:])
         if file:
