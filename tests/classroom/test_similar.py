@@ -9,7 +9,7 @@ import shutil
 import pytest
 
 from autograde.classroom.demo import simulation, writing
-from autograde.classroom.marks.similarity.matching import Known, find
+from autograde.classroom.marks.similarity.matching import InstructorTexts, find
 from autograde.classroom.marks.similarity.phrases import Answer
 from autograde.classroom.publish.report import report
 from autograde.classroom.publish.similar import similar
@@ -137,7 +137,7 @@ def test_one_short_distinctive_answer_is_found_under_new_names(code, size):
     texts = [code, *(writing.renamed(code, "", rng) for _ in range(2))]
     texts += [writing.chosen(usual, rng) for _ in range(size)]
     work = {f"{n:03}": {"x": Answer(text, True)} for n, text in enumerate(texts)}
-    pairs = find(work, Known({}, frozenset(), frozenset()))
+    pairs = find(work, InstructorTexts({}, frozenset(), frozenset()))
     assert [(p.student, p.other, p.score) for p in pairs] == [
         ("000", "001", 1),
         ("000", "002", 1),

@@ -25,21 +25,19 @@ SOLUTION_LINE = re.compile(r"(?m)^.*(BEGIN|END) SOLUTION.*\n?")
 
 def contents(ledger: Ledger) -> Json:
     """The students are in the order of their aliases, which is that of no class list."""
-    name, current, rubrics = ledger.name, ledger.current(), ledger.rubrics()
-    graded = sorted(
-        (alias(ledger, s), s) for s, r in current.items() if r.result.status == "graded"
-    )
+    current, rubrics = ledger.current(), ledger.rubrics()
+    graded = {alias(ledger, s): s for s, one in current.items() if one.result.status == "graded"}
     if not graded:
-        raise not_graded(name)
-    records, students = {short: current[student] for short, student in graded}, {}
-    for short, student in graded:
-        found = ledger.standing(student, current[student], ledger.time(student))
-        version = digest(current[student].ran)[:8]
+        raise not_graded(ledger.name)
+    records, students = {}, {}
+    for short, student in sorted(graded.items()):
+        record = records[short] = current[student]
+        standing = ledger.standing(student, record, ledger.time(student))
         students[short] = {
             "id": student,
-            "name": found.name,
-            "total": number(found.score),
-            "version": version,
+            "name": standing.name,
+            "total": number(standing.score),
+            "version": digest(record.ran)[:8],
         }
     questions = [
         task | _answers(task["key"], task["isCode"], records, rubrics[task["key"]])
@@ -62,14 +60,19 @@ def _tasks(ledger: Ledger, notebook: str) -> list[Json]:
     drawn = {f: path.read_bytes() for f, path in draft.items() if f.lower().endswith(ENDINGS)}
     pictures = Pictures(drawn | release.files)
     models = {cell.name: cell for cell in model_cells(folder, release, notebook) if cell.name}
-    layout, tasks, above = Layout(release, notebook), [], list[Cell]()
+    layout, tasks = Layout(release, notebook), []
+    above: list[Cell] = []  # the given cells since the last question
 
     def html(cells: list[Cell]) -> str:
-        texts = (c.source if c.kind == "code" else safe_markdown(c, pictures) for c in cells)
-        return _html([Shown(c.kind, text, []) for c, text in zip(cells, texts, strict=True)])
+        views = []
+        for cell in cells:
+            text = cell.source if cell.kind == "code" else safe_markdown(cell, pictures)
+            views.append(Shown(cell.kind, text, []))
+        return _html(views)
 
     for cell in release.notebooks[notebook]:
-        above += [] if cell.is_answer or cell.is_test else [cell]
+        if not (cell.is_answer or cell.is_test):
+            above.append(cell)
         if cell.is_scored:
             last = max((i for i, one in enumerate(above) if one.kind != "code"), default=0)
             answers = [models[name] for name in layout.answers[cell.name] if name in models]
@@ -130,7 +133,9 @@ def _title(record: Record, key: str) -> str:
     name = (question.mistake or "").replace("_", " ").capitalize()
     if question.mistake in (None, "stopped"):
         name = "Crashed" if question.crashed else "Undiagnosed"
-    return {PASSED: "Correct", "result": f"{name}, with one result"}.get(kind, name)
+    if kind == PASSED:
+        return "Correct"
+    return f"{name}, with one result" if kind == "result" else name
 
 
 def work(ledger: Ledger, layouts: dict[str, Layout], student: str, record: Record) -> Json:

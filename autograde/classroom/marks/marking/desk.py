@@ -22,8 +22,8 @@ class Target:
     @classmethod
     def read(cls, given: Any) -> "Target":
         match given:
-            case {"question": str(key), "alias": str(a), "answer": str(d), "group": str(group)}:
-                return cls(key, a, d, group)
+            case {"question": str(), "alias": str(), "answer": str(), "group": str()}:
+                return cls(given["question"], given["alias"], given["answer"], given["group"])
         raise Refusal("That is not an answer.")
 
     @property
@@ -44,20 +44,23 @@ class Desk:
         ledger.hold()
         self.ledger, self.students, self.rubrics = ledger, students, ledger.rubrics()
         self.records = ledger.records(only)
-        self.changed, self.questions = set[str](), set[str]()
+        self.changed_students: set[str] = set()
+        self.changed_questions: set[str] = set()
 
     def _whose(self, target: Target) -> dict[str, Record]:
         key = target.question
         if key not in self.ledger.blank:
             raise Refusal("The assignment no longer has that question.")
-        ids = self.records if target.group else [self.students.get(target.alias, "")]
-        graded = ((student, self.records[student][0]) for student in ids if student in self.records)
-        found = {
-            student: record
-            for student, record in graded
-            if key in record.result.questions
-            if (target.group or target.answer) in (record.group(key), record.answer(key))
-        }
+        students = self.records if target.group else [self.students.get(target.alias, "")]
+        found = {}
+        for student in students:
+            if student not in self.records:
+                continue
+            record, _ = self.records[student]
+            if key not in record.result.questions:
+                continue
+            if (target.group or target.answer) in (record.group(key), record.answer(key)):
+                found[student] = record
         if not found:
             what = "answers have" if target.group else "answer has"
             raise Refusal(f"The {what} changed since this was shown.")
@@ -86,12 +89,14 @@ class Desk:
                 mark = replace(rubric.mark(entry), extra=record.hand_mark(key).extra)
                 record.give(key, None if mark == HandMark() else mark)
             rubric.settle(record, key)
-        self.changed |= records.keys()
-        self.questions.add(key)
+        self.changed_students |= records.keys()
+        self.changed_questions.add(key)
         return now != entry
 
     def save(self) -> dict[str, float | None]:
         """Returns the new total of each student concerned."""
-        for key in self.questions:
+        for key in self.changed_questions:
             self.ledger.save_rubric(key, self.rubrics[key])
-        return {s: self.ledger.save(s, *self.records[s]).score for s in sorted(self.changed)}
+        return {
+            s: self.ledger.save(s, *self.records[s]).score for s in sorted(self.changed_students)
+        }

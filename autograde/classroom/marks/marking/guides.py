@@ -59,13 +59,14 @@ def guide_in(cell: Cell) -> str:
 
     A task has it between nbgrader's two lines.
     """
+    if cell.is_answer:
+        if cell.kind != "code":
+            return cell.source
+        for block in COMMENTS.findall(cell.source):
+            text = re.sub(r"(?m)^[ \t]*(#+|//) ?", "", block)
+            if heading := HEADING.search(text):
+                return text[heading.start() :].strip()
     schemes = re.findall(r"(?s)BEGIN MARK SCHEME[^\n]*\n(.*?)\n[^\n]*END MARK SCHEME", cell.source)
-    if cell.is_answer and cell.kind != "code":
-        return cell.source
-    for block in COMMENTS.findall(cell.source) if cell.is_answer else ():
-        text = re.sub(r"(?m)^[ \t]*(#+|//) ?", "", block)
-        if heading := HEADING.search(text):
-            return text[heading.start() :].strip()
     return "\n\n".join(["**Marking guide.**", *schemes]) if schemes else ""
 
 
@@ -117,18 +118,21 @@ def set_item(ledger: Ledger, key: str, rubric: Rubric, new: Item) -> list[str]:
     old = next((item for item in rubric.items if item.id == new.id), None)
     if old is None:
         rubric.items.append(new)
-    if old in (None, new):
+        return []
+    if old == new:
         return []
     rubric.items = [new if item is old else item for item in rubric.items]
     moved, typed = 0, 0
     for student, (record, rows) in ledger.records().items():
         marks, before = record.by_hand.get(key, {}), record.hand_mark(key)
         if any(old in mark.ticked for mark in marks.values()):
-            typed += old in before.ticked and not (record.given(key) or before).follows_items
+            if old in before.ticked and not (record.given(key) or before).follows_items:
+                typed += 1
             record.by_hand[key] = {answer: mark.with_item(new) for answer, mark in marks.items()}
-            moved += record.hand_mark(key).score != before.score
+            if record.hand_mark(key).score != before.score:
+                moved += 1
             ledger.save(student, record, rows)
-    if old is None or old.points == new.points:
+    if old.points == new.points:
         return []
     line = (
         f"{_called(ledger, key, new)} went from {old.points:g} to {new.points:g}: {moved} rescored"
@@ -139,11 +143,12 @@ def set_item(ledger: Ledger, key: str, rubric: Rubric, new: Item) -> list[str]:
 
 
 def remove_item(ledger: Ledger, key: str, rubric: Rubric, unwanted: str) -> None:
-    marks = (
-        m for record, _ in ledger.records().values() for m in record.by_hand.get(key, {}).values()
-    )
-    if any(item.id == unwanted for mark in marks for item in mark.ticked):
-        raise Refusal("That item is ticked for someone. Give it 0 points if it should not count.")
+    for record, _ in ledger.records().values():
+        marks = record.by_hand.get(key, {}).values()
+        if any(item.id == unwanted for mark in marks for item in mark.ticked):
+            raise Refusal(
+                "That item is ticked for someone. Give it 0 points if it should not count."
+            )
     rubric.items = [item for item in rubric.items if item.id != unwanted]
 
 

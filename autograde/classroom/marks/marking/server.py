@@ -62,7 +62,7 @@ class Marking:
                 desk.enter(target, Entry.read(entry), over=[Entry.read(was)])
                 return {"totals": {alias(ledger, s): number(t) for s, t in desk.save().items()}}
             case {"do": "item", "question": str(key), "id": str(), "was": _} if key in ledger.blank:
-                return self._item(ledger, key, request)
+                return self._change_item(ledger, key, request)
         raise Refusal("That request is not understood.")
 
     def _contents(self, ledger: Ledger) -> Json:
@@ -70,14 +70,16 @@ class Marking:
         self.students |= {short: one["id"] for short, one in found["students"].items()}
         return found
 
-    def _item(self, ledger: Ledger, key: str, request: Json) -> Json:
+    def _change_item(self, ledger: Ledger, key: str, request: Json) -> Json:
         """With no text, the item is removed."""
         ledger.hold()
         rubric, points, notes = ledger.rubrics()[key], ledger.blank[key].points, []
         text = read_text(str(request.get("text")))
         new = Item(request["id"][:32], text, read_points(request.get("points")))
         old = next((item for item in rubric.items if item.id == new.id), None)
-        if old != new and (old and [old.text, old.points]) != request["was"] and (old or text):
+        is_done = old == new or (old is None and not text)
+        stored = [old.text, old.points] if old else None
+        if not is_done and stored != request["was"]:
             raise Refusal("That item was changed elsewhere meanwhile.")
         if abs(new.points) > points and not (old and old.points == new.points):
             raise Refusal(f"An item can be worth at most the question's {points:g} points.")

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass
 from itertools import cycle
 from pathlib import Path
@@ -26,10 +26,10 @@ FORMAT, MAX_BYTES = 1, 20_000_000
 def split(folder: ClassFolder, name: str, parts: int) -> list[str]:
     """Each gets an even share of every question's unmarked answers and undecided groups."""
     with snapshots.opened(folder, name) as ledger:
-        lines, whole = guides.follow(ledger), contents.contents(ledger)
+        lines, everything = guides.follow(ledger), contents.contents(ledger)
         shares: list[dict[str, list[Json]]] = [defaultdict(list) for _ in range(parts)]
         turns = cycle(shares)
-        for question in sorted(whole["questions"], key=lambda question: question["isCode"]):
+        for question in sorted(everything["questions"], key=lambda question: question["isCode"]):
             for unit in filter(_is_open, question["units"]):
                 next(turns)[question["key"]].append(unit)
         if not shares[-1]:
@@ -38,7 +38,10 @@ def split(folder: ClassFolder, name: str, parts: int) -> list[str]:
         with folder.staging() as staging:
             for number, share in enumerate(shares, 1):
                 file = f"{name}-{number}-of-{parts}"
-                write(Path(staging, f"{file}.html"), page(name, _share(ledger, whole, share, file)))
+                write(
+                    Path(staging, f"{file}.html"),
+                    page(name, _share(ledger, everything, share, file)),
+                )
                 count = sum(map(len, share.values()))
                 lines.append(f"Wrote {Path('marking', name, file)}.html, with {count} to mark.")
             target = folder.root / "marking" / name
@@ -47,7 +50,8 @@ def split(folder: ClassFolder, name: str, parts: int) -> list[str]:
                 earlier.unlink()
             for new in Path(staging).iterdir():
                 new.rename(target / new.name)
-    lines += [f"Left out: {whole['leftOut']}."] if whole["leftOut"] else []
+    if everything["leftOut"]:
+        lines.append(f"Left out: {everything['leftOut']}.")
     return [
         *lines,
         "They hold the model answers, so keep them from students. Take the marks back with "
@@ -56,30 +60,29 @@ def split(folder: ClassFolder, name: str, parts: int) -> list[str]:
 
 
 def _is_open(unit: Json) -> bool:
-    entry = unit["entry"]
-    return bool(
-        unit["inDoubt"] or (unit["needed"] and entry["typed"] is None and not entry["ticked"])
-    )
+    is_unmarked = unit["entry"]["typed"] is None and not unit["entry"]["ticked"]
+    return bool(unit["inDoubt"] or (unit["needed"] and is_unmarked))
 
 
 def _class_id(ledger: Ledger) -> str:
     return alias(ledger, "")
 
 
-def _share(ledger: Ledger, whole: Json, units: dict[str, list[Json]], file: str) -> Json:
+def _share(ledger: Ledger, everything: Json, units: dict[str, list[Json]], file: str) -> Json:
     """With no names, ids or totals. What students have in common is in it once."""
     members = {m["alias"] for chosen in units.values() for u in chosen for m in u["members"]}
     layouts, pieces, work = layouts_of(ledger.release), dict[str, int](), {}
     for short in sorted(members):
-        student = whole["students"][short]["id"]
+        student = everything["students"][short]["id"]
         record = tables.load(ledger.db, ledger.sheet.id, student)[student]
-        found = work[short] = contents.work(ledger, layouts, student, record)
-        found["pieces"] = [pieces.setdefault(piece, len(pieces)) for piece in found["pieces"]]
+        shown = contents.work(ledger, layouts, student, record)
+        numbers = [pieces.setdefault(piece, len(pieces)) for piece in shown["pieces"]]
+        work[short] = shown | {"pieces": numbers}
     return {
         "header": {"format": FORMAT, "assignment": ledger.name, "class": _class_id(ledger)},
         "file": file,
         "questions": [
-            q | {"units": units[q["key"]]} for q in whole["questions"] if q["key"] in units
+            q | {"units": units[q["key"]]} for q in everything["questions"] if q["key"] in units
         ],
         "students": {short: {} for short in work},
         "work": work,
@@ -107,13 +110,16 @@ def take_back(folder: ClassFolder, name: str, files: list[Path]) -> list[str]:
             newest[offer.target][offer.browser] = offer
         lines, current = guides.follow(ledger), ledger.current()
         desk = Desk(ledger, {alias(ledger, student): student for student in current})
-        counts, problems = Counter[bool](), []
+        applied, already_in, problems = 0, 0, []
         for target, offers in newest.items():
             student, rubric = desk.students.get(target.alias), desk.rubrics[target.question]
             try:
                 if student and current[student].result.status == "ungraded":
                     raise Refusal("It has changed since it was graded. Grade, and import again.")
-                counts[_take(desk, target, list(offers.values()))] += 1
+                if _take(desk, target, list(offers.values())):
+                    applied += 1
+                else:
+                    already_in += 1
             except Refusal as refusal:
                 marks = (f"{rubric.describe(o.entry)} in {o.file}" for o in offers.values())
                 whose = f"the group “{target.group}”" if target.group else student or target.alias
@@ -121,8 +127,8 @@ def take_back(folder: ClassFolder, name: str, files: list[Path]) -> list[str]:
                 problems.append(f"  {question} of {whose}, {' and '.join(marks)}: {refusal}")
         desk.save()
         ledger.db.commit()
-        summary = f"{counts[True]} applied, {counts[False]} already in, {len(problems)} not applied"
-        if counts[True]:
+        summary = f"{applied} applied, {already_in} already in, {len(problems)} not applied"
+        if applied:
             moves.log(folder, name, f"Imported {', '.join(f.name for f in files)}: {summary}.")
         waiting = sum(mark.waiting for one in ledger.everyone() for mark in one.marks)
     left = f"{waiting} answers are still to mark." if waiting else "No answer is left to mark."

@@ -55,7 +55,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Known:
+class InstructorTexts:
     """What a class could have copied from its instructor."""
 
     models: dict[str, list[Answer]]  # by question: the model answers and marking guides
@@ -69,7 +69,7 @@ class Known:
         return [model for models in self.models.values() for model in models]
 
 
-def find(answers: dict[str, dict[str, Answer]], known: Known) -> list[Pair]:
+def find(answers: dict[str, dict[str, Answer]], known: InstructorTexts) -> list[Pair]:
     """The most alike first. `answers` are by student, then by question."""
     students = sorted(answers)
     models = (model for models in known.models.values() for model in models)
@@ -104,7 +104,7 @@ def find(answers: dict[str, dict[str, Answer]], known: Known) -> list[Pair]:
 
 
 def with_solution(
-    work: dict[str, Answer], known: Known, usual: dict[str, set[int]] | None = None
+    work: dict[str, Answer], known: InstructorTexts, usual: dict[str, set[int]] | None = None
 ) -> list[Match]:
     """The answers that together show that a hand-in holds the solution, if they do.
 
@@ -122,9 +122,12 @@ def with_solution(
             shared = evidence & answer.phrases
             share = len(shared) / len(evidence) if evidence else float(has_marker)
             if has_marker or (len(shared) >= FEWEST and share >= SHARE[model.is_code]):
-                weight = has_marker + len(shared) / ENOUGH[model.is_code]
+                weight = len(shared) / ENOUGH[model.is_code]
+                if has_marker:
+                    weight += 1
                 found.append(Match(label, answer, model, shared, share, weight))
-        matches += [max(found, key=lambda match: match.weight)] if found else []
+        if found:
+            matches.append(max(found, key=lambda match: match.weight))
     return matches if sum(match.weight for match in matches) >= 1 else []
 
 

@@ -28,8 +28,9 @@ class Answer:
     @functools.cached_property
     def _places(self) -> list[tuple[int, int, int]]:
         """Each phrase, with where it starts and ends."""
-        tokens = list((_code if self.is_code else _prose)(self.text))
-        words, length = [t[0] for t in tokens], CODE_LENGTH if self.is_code else PROSE_LENGTH
+        tokens = list(_code(self.text) if self.is_code else _prose(self.text))
+        length = CODE_LENGTH if self.is_code else PROSE_LENGTH
+        words = [word for word, _, _ in tokens]
         return [
             (hash(tuple(words[at : at + length])), tokens[at][1], tokens[at + length - 1][2])
             for at in range(len(tokens) - length + 1)
