@@ -27,7 +27,8 @@ def fill(
             "takes no points. Set its grade type to Point and download the worksheet again, or "
             "leave out --format to get the points as CSV."
         )
-    theirs = (float(total.replace(",", ".")) if NUMBER.fullmatch(total) else 0) or ours
+    stated = float(total.replace(",", ".")) if NUMBER.fullmatch(total) else 0
+    theirs = stated or ours
     scale = theirs / ours if ours else 1
     filled, excused = 0, []
     for standing in standings:

@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Collection
+from pathlib import Path
 
 from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder
@@ -26,36 +27,44 @@ def hand_back(folder: ClassFolder, name: str, students: Collection[str] = ()) ->
         # A team's id is not a participant's, so a page under that name would reach a stranger.
         has_teams = any(o.members or not student.isdigit() for student, o in moodles.items())
         held = [student for student, o in moodles.items() if has_teams and not o.members]
-        on_exchange, zipped = 0, 0
-        with zipfile.ZipFile(
-            f"{staging}/zip", "w", zipfile.ZIP_DEFLATED, compresslevel=1
-        ) as archive:
-            for standing in (one for one in ready if one.student not in held):
-                feedback.save(folder, name, notebooks, standing)
-                came = origins[standing.student]
-                if names := _names_on_exchange(folder, name, standing.student, came):
-                    if not students or standing.student in students:
-                        _publish(folder, name, notebooks, names, standing)
-                        on_exchange += 1
+        on_exchange, zipped, staged = 0, 0, Path(staging, "zip")
+        with zipfile.ZipFile(staged, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for standing in ready:
+                student = standing.student
+                if student in held:
                     continue
-                pages, zipped = folder.path("feedback", name, standing.student), zipped + 1
-                members = [moodle.folder(person, id_) for id_, person in came.members.items()]
-                for place in members or [came.return_to or standing.student]:
-                    for notebook in notebooks:
-                        entry = lms.feedback_name(came.source, place, notebook)
-                        archive.write(pages / f"{notebook}.html", entry)
+                feedback.save(folder, name, notebooks, standing)
+                sent = _names_on_exchange(folder, name, student, origins[student])
+                if not sent:
+                    pages = folder.path("feedback", name, student)
+                    _add_to_zip(archive, pages, notebooks, student, origins[student])
+                    zipped += 1
+                elif not students or student in students:
+                    _publish(folder, name, notebooks, sent, standing)
+                    on_exchange += 1
         lines = [f"Feedback for {on_exchange} is on the exchange."] if on_exchange else []
         target = folder.root / "returned" / f"{name}.zip"
         target.unlink(missing_ok=True)
         if zipped:
             target.parent.mkdir(exist_ok=True)
-            (folder.root / staging / "zip").rename(target)
+            staged.rename(target)
             lines.append(f"Feedback for {zipped} is in {target}")
     if held:
         lines.append(f"Not returned, as their members are unknown: {some(held)}. {TEAMS}")
     elif moodles and not has_teams:
         lines.append(f"Moodle's hand-ins were taken for individuals'. {TEAMS}")
     return lines + outstanding(standings)
+
+
+def _add_to_zip(
+    archive: zipfile.ZipFile, pages: Path, notebooks: list[str], student: str, came: origin.Origin
+) -> None:
+    """Under the names that the LMS takes back. Each member of a team gets a copy."""
+    members = [moodle.folder(name, participant) for participant, name in came.members.items()]
+    for place in members or [came.return_to or student]:
+        for notebook in notebooks:
+            entry = lms.feedback_name(came.source, place, notebook)
+            archive.write(pages / f"{notebook}.html", entry)
 
 
 def _names_on_exchange(

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 
 from autograde.classroom import snapshots
@@ -42,9 +43,14 @@ class Column:
         if len(students) > 1:
             return "two hand-ins"
         if not students:
-            return "extended" if ids & self.extended else "unmatched" if in_doubt else "missing"
-        standing = self.standings[next(iter(students))]
-        return standing.score or 0 if standing.status == "graded" else standing.status
+            if ids & self.extended:
+                return "extended"
+            return "unmatched" if in_doubt else "missing"
+        (student,) = students
+        standing = self.standings[student]
+        if standing.status != "graded":
+            return standing.status
+        return standing.score or 0
 
 
 def term(folder: ClassFolder, to: Path) -> list[str]:
@@ -59,40 +65,64 @@ def term(folder: ClassFolder, to: Path) -> list[str]:
     rows: list[list[str | float | None]] = [["student_id", "name", *columns, "total"]]
     odd: dict[tuple[str, str], list[str]] = defaultdict(list)  # who has each kind of cell
     for person, work in sorted(people.work.items(), key=lambda pair: pair[0].id):
-        cells, shares = dict[str, str | float](), {}
+        cells: dict[str, str | float] = {}
         for name, column in columns.items():
             cell = column.cell(work[name], people.ids(person, name), (person, name) in in_doubt)
-            cells[name] = cell = "excused" if name in excused[person] else cell
+            if name in excused[person]:
+                cell = "excused"
             if isinstance(cell, str):
                 odd[name, cell].append(person.id)
-            if cell != "excused":
-                shares[name] = 0 if isinstance(cell, str) else cell / column.points
-        is_known = shares and NO_TOTAL.keys().isdisjoint(cells.values())
-        result = (
-            total(shares, weights, settings.drop_lowest, settings.never_drop) if is_known else None
-        )
+            cells[name] = cell
+        result = _total(cells, columns, weights, settings)
         rows.append([person.id, person.name, *cells.values(), result])
     write(to, as_csv(rows))
+    return [
+        f"Wrote {to}, with {len(rows) - 1} students.",
+        *_how_it_is_weighted(weights, settings),
+        *_who_has_no_score(odd, columns, advice),
+        *people.notes,
+    ]
 
+
+def _total(
+    cells: dict[str, str | float],
+    columns: dict[str, Column],
+    weights: dict[str, float],
+    settings: Term,
+) -> float | None:
+    shares = {}
+    for name, cell in cells.items():
+        if cell in NO_TOTAL:
+            return None
+        if cell != "excused":
+            shares[name] = 0 if isinstance(cell, str) else cell / columns[name].points
+    return total(shares, weights, settings.drop_lowest, settings.never_drop) if shares else None
+
+
+def _how_it_is_weighted(weights: dict[str, float], settings: Term) -> list[str]:
     whole = sum(weights.values())
     parts = (f"{name} {100 * weight / whole:.3g}%" for name, weight in weights.items())
     dropping = f", without each one's lowest {settings.drop_lowest}" if settings.drop_lowest else ""
-    lines = [
-        f"Wrote {to}, with {len(rows) - 1} students.",
-        f"Totals are out of 100: {', '.join(parts)}{dropping}.",
-    ]
-    if later := [
-        name for name, weight in settings.weights.items() if weight and name not in columns
-    ]:
+    lines = [f"Totals are out of 100: {', '.join(parts)}{dropping}."]
+    later = [name for name, weight in settings.weights.items() if weight and name not in weights]
+    if later:
         lines.append(f"Not counted, as no one has handed it in: {', '.join(later)}.")
+    return lines
+
+
+def _who_has_no_score(
+    odd: dict[tuple[str, str], list[str]], columns: dict[str, Column], advice: dict[str, str]
+) -> list[str]:
+    lines = []
     for (name, cell), who in sorted(odd.items()):
         if cell in NO_TOTAL:
             lines.append(f"{len(who)} with no total, as {name} {NO_TOTAL[cell]}: {some(who)}")
-            lines += [advice[name]] if cell == "unmatched" else []
+            if cell == "unmatched":
+                lines.append(advice[name])
         elif cell == "missing":
             early = ", though its deadline is still to come" if _is_ahead(columns[name].due) else ""
             lines.append(f"{len(who)} missing {name}, which counts as 0{early}: {some(who)}")
-    return lines + people.notes
+    return lines
 
 
 def _is_ahead(time: datetime | None) -> bool:
@@ -108,7 +138,9 @@ def _columns(folder: ClassFolder, settings: Term) -> tuple[dict[str, Column], di
         if name not in (*released, *folder.assignments("source")):
             raise Refusal(f"In c.Term: {folder.no_such(name)}")
     columns, enrolled = {}, dict[str, str]()
-    for name in (n for n in released if folder.students(n) and settings.weights.get(n) != 0):
+    for name in released:
+        if not folder.students(name) or settings.weights.get(name) == 0:
+            continue
         if settings.weights and name not in settings.weights:
             raise Refusal(f"c.Term.weights leaves out {name}. Give it 0 if it should not count.")
         with snapshots.opened(folder, name, only_reading=True) as ledger:
@@ -155,7 +187,7 @@ def _excused(people: People, settings: Term) -> dict[Person, set[str]]:
 def _share_in_groups(people: People, settings: Term) -> None:
     """A Canvas user who never handed in for their group is known by this setting alone."""
     for name, groups in settings.groups.items():
-        for typed in (typed for group in groups for typed in group):
+        for typed in chain.from_iterable(groups):
             if typed.isdigit() and not _called(people, typed):
                 people.add(typed, "")
                 people.notes.append(f"Known only from c.Term.groups: {typed}")
@@ -176,14 +208,16 @@ def _in_doubt(
     for name in columns.keys() - settings.groups.keys():
         if name in by_groups:
             found |= {(person, name) for person in people.work}
-            how = "It looks like group work, which Canvas keeps under one member. List the groups "
-            how += f'as in c.Term.groups = {{"{name}": [[501, 502], [503, 504]]}}'
+            how = (
+                "It looks like group work, which Canvas keeps under one member. List the groups "
+                f'as in c.Term.groups = {{"{name}": [[501, 502], [503, 504]]}}'
+            )
         else:
             found |= {key for key in possible if key[1] == name}
             ids = sorted({s for key, theirs in possible.items() if key[1] == name for s in theirs})
             how = (
                 f"These hand-ins could be theirs: {some(ids)}. Collect a worksheet that has them, "
+                "or give their folders in submitted/ the ids that the other assignments use"
             )
-            how += "or give their folders in submitted/ the ids that the other assignments use"
         advice[name] = f'  {how}. If they are just missing, set c.Term.groups = {{"{name}": []}}.'
     return found, advice
