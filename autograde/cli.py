@@ -1,6 +1,8 @@
 """The `bayes-course` command. Each command imports what it needs, so that --help is instant."""
 
+import atexit
 import contextlib
+import gc
 import os
 import sys
 import sysconfig
@@ -304,6 +306,8 @@ def _say(*lines: str) -> None:
 def main() -> None:
     # nbgrader runs `alembic` from PATH, and the environment may not be activated.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    gc.set_threshold(50_000)  # importing makes many objects, and none of them is garbage
+    atexit.register(gc.freeze)  # nor need they be collected at the end
     try:
         app()
     except (Refusal, OSError) as error:

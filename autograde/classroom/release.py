@@ -86,7 +86,8 @@ def _summary(
     lines = [f"Released {name}{how}: {folder.path('release', name)} ({files})"]
     if kept := _kept_back(folder, new):
         lines.append(kept)
-    if to_exchange:
+    is_private = folder.exchange and folder.exchange.is_relative_to(folder.root)
+    if to_exchange and not is_private:
         lines.append("Students can fetch it from the exchange, or you can hand those files out.")
     if last and last.digest != new.digest and folder.students(name):
         lines.append(

@@ -66,7 +66,9 @@ def grade(
                 bar.update()
 
 
-def _flag_the_solution(graded: Graded, layouts: dict[str, Layout], known: matching.Known) -> None:
+def _flag_the_solution(
+    graded: Graded, layouts: dict[str, Layout], known: matching.InstructorTexts
+) -> None:
     """For the instructor alone. No mark changes."""
     with contextlib.suppress(Unreadable):  # its outputs have made it too large
         notebooks = {name: read_cells(content) for name, content in graded.notebooks.items()}

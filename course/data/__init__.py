@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from course import require
 from course.data.tables import TableError as TableError
-from course.require import Array
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from course.require import Array
 
 FOLDER = Path(__file__).parent
 
@@ -32,7 +32,7 @@ def load_columns(
     missing: Literal["stop", "skip"] = "stop",
     summaries: Literal["stop", "skip", "keep"] = "stop",
     decimal: Literal[".", ","] | None = None,
-) -> dict[str, Array]:
+) -> dict[str, "Array"]:
     """The named columns of numbers in your own CSV file, however a spreadsheet saved it.
 
     80.2% is read as 80.2, and TRUE and FALSE as 1 and 0. Anything unclear stops with a message:
@@ -41,7 +41,9 @@ def load_columns(
     - `summaries="skip"` leaves out rows that look like totals or means. "keep" takes them as data.
     - `decimal` says which mark is the decimal one, in a file where 1.687 could be either.
     """
-    from course.data import columns  # it needs pandas, which is slow to load
+    # These load NumPy and pandas, which a class command that only reads a roster does without.
+    from course import require
+    from course.data import columns
 
     require.one_of("missing", missing, ["stop", "skip"])
     require.one_of("summaries", summaries, ["stop", "skip", "keep"])
@@ -51,7 +53,7 @@ def load_columns(
     return columns.load(Path(path), list(dict.fromkeys(names)), missing, summaries, decimal)
 
 
-def load_expression(path: str | Path | None = None, **options: Any) -> Array:
+def load_expression(path: str | Path | None = None, **options: Any) -> "Array":
     """Expression of the gene ZNF304 in 189 samples, or the Expression column of your own CSV.
 
     The options are those of `load_columns`.

@@ -1,5 +1,6 @@
 """The course's plots. Each draws on `ax`, or on a new figure, and returns its axes."""
 
+from course.plots import graphs
 from course.plots.densities import curves, joint, shade
 from course.plots.samples import areas, counts, histogram, trace
 from course.plots.style import COLORS, LINES, PALETTE, use_style
@@ -11,6 +12,7 @@ __all__ = [
     "areas",
     "counts",
     "curves",
+    "graphs",
     "histogram",
     "joint",
     "shade",

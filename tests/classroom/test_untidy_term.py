@@ -39,6 +39,15 @@ def everywhere(term, student="ann"):
     return f"{row['score']} of {row['max_score']}, {row['status']}"
 
 
+def test_an_extension_under_a_mistyped_id_adds_no_student_and_waits_for_its_owner(quiz):
+    assert "check its spelling" in quiz.extend("anne", "2027-02-09")
+    assert list(quiz.rows()) == ["ann"]
+    classes.hand_in(quiz.root, "anne", {"timestamp.txt": "2027-02-08 12:00:00.0 UTC"})
+    quiz.work().submit("anne")
+    quiz.grade()
+    assert quiz.rows()["anne"]["late_penalty"] == "0"
+
+
 def test_a_mark_above_the_points_does_not_grow_with_them(quiz):
     mark(quiz.root, "ann", "why", 40)
     quiz.grade()

@@ -183,6 +183,7 @@ def test_an_extension_lifts_the_penalty_without_grading_again(term):
         (["release", "../quiz"], "no assignment called"),
         (["release", "quiz", "--due", "01/02/2027"], "could be"),
         (["collect", "quiz", "nowhere.zip"], "does not exist"),
+        (["collect", "quiz", "lessons/quiz/quiz.ipynb"], "is one notebook"),
         (["collect", "quiz", "../cut.zip"], "damaged"),
         (["collect", "quiz", "../flipped.zip"], "damaged"),
         (["collect", "quiz", "../escape.zip"], "leaves its folder"),

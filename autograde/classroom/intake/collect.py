@@ -6,7 +6,7 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
-from autograde.assignment.cells import MAX_NOTEBOOK_BYTES, Cell, Unreadable, read_cells
+from autograde.assignment.cells import MAX_NOTEBOOK_BYTES, Cell, Unreadable, is_notebook, read_cells
 from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder
 from autograde.classroom.intake import (
@@ -33,6 +33,8 @@ def collect(folder: ClassFolder, name: str, download: Path | None = None) -> lis
     """`download` is a zip, a folder, or a CSV of times. Without one, it is the exchange."""
     if download and not download.exists():
         raise Refusal(f"{download} does not exist.")
+    if download and download.is_file() and is_notebook(download.name):
+        raise Refusal(f"{download} is one notebook. Put it in a folder, and collect that folder.")
     with snapshots.opened(folder, name) as ledger:
         if download and download.is_file() and download.suffix.lower() in SHEET_ENDINGS:
             return worksheets.take(ledger, download)

@@ -65,13 +65,13 @@ def take(ledger: Ledger, file: Path) -> list[str]:
     return lines
 
 
-def _files(folder: ClassFolder, name: str) -> list[Path]:
+def files(folder: ClassFolder, name: str) -> list[Path]:
     return sorted((folder.root / "worksheets" / name).glob("[0-9][0-9][0-9][0-9].csv"))
 
 
 def _keep(folder: ClassFolder, name: str, content: bytes) -> None:
     """Beside the earlier ones, since Moodle may give a worksheet for each group."""
-    earlier = _files(folder, name)
+    earlier = files(folder, name)
     if not earlier or earlier[-1].read_bytes() != content:
         number = int(earlier[-1].stem) + 1 if earlier else 1
         write(folder.root / "worksheets" / name / f"{number:04}.csv", content)
@@ -79,7 +79,7 @@ def _keep(folder: ClassFolder, name: str, content: bytes) -> None:
 
 def kept(folder: ClassFolder, name: str) -> list[Roster]:
     """The Moodle worksheets that were collected for an assignment, the oldest first."""
-    return [Roster(file, ["moodle"]) for file in _files(folder, name)]
+    return [Roster(file, ["moodle"]) for file in files(folder, name)]
 
 
 def _column_of_times(roster: Roster) -> int | None:

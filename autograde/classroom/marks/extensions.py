@@ -22,7 +22,6 @@ def extend(folder: ClassFolder, name: str, student: str, until: str) -> str:
         known = student in {*folder.students(name), *ledger.names}
         record, rows = ledger.record(student)
         record.until = moment
-        ledger.sheet.enrol(student)
         ledger.save(student, record, rows)
         ledger.db.commit()
     check = "" if known else " That id is new to this class, so check its spelling."

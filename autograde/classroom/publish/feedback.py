@@ -80,6 +80,8 @@ def copy_stamps(submitted: Path, target: Path) -> None:
     """nbgrader tells attempts apart by these two files."""
     for name in ("timestamp.txt", "submission_secret.txt"):
         if (submitted / name).is_file() and not (submitted / name).is_symlink():
-            write(target / name, (submitted / name).read_bytes())
+            content = (submitted / name).read_bytes()
+            if not (target / name).is_file() or (target / name).read_bytes() != content:
+                write(target / name, content)
         else:
             (target / name).unlink(missing_ok=True)

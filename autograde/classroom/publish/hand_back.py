@@ -6,9 +6,15 @@ from pathlib import Path
 
 from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder
-from autograde.classroom.intake import exchange, lms, origin
+from autograde.classroom.intake import exchange, lms, origin, worksheets
 from autograde.classroom.intake.lms import moodle
-from autograde.classroom.marks.standing import Standing, not_graded, outstanding, some
+from autograde.classroom.marks.standing import (
+    Standing,
+    not_collected,
+    not_graded,
+    outstanding,
+    some,
+)
 from autograde.classroom.publish import feedback
 
 TEAMS = "If they are teams, collect Moodle's grading worksheet too, and return again."
@@ -20,7 +26,7 @@ def hand_back(folder: ClassFolder, name: str, students: Collection[str] = ()) ->
         standings = ledger.everyone()
         ready = [one for one in standings if one.status not in ("missing", "ungraded")]
         if not ready:
-            raise not_graded(name)
+            raise not_graded(name) if folder.students(name) else not_collected(name)
         notebooks = list(ledger.release.notebooks)
         origins = {one.student: origin.load(folder, name, one.student) for one in ready}
         moodles = {s: o for s, o in origins.items() if o.source == moodle.NAME}
@@ -51,7 +57,7 @@ def hand_back(folder: ClassFolder, name: str, students: Collection[str] = ()) ->
             lines.append(f"Feedback for {zipped} is in {target}")
     if held:
         lines.append(f"Not returned, as their members are unknown: {some(held)}. {TEAMS}")
-    elif moodles and not has_teams:
+    elif moodles and not has_teams and not worksheets.files(folder, name):
         lines.append(f"Moodle's hand-ins were taken for individuals'. {TEAMS}")
     return lines + outstanding(standings)
 

@@ -1,5 +1,6 @@
 """Starting the zygote. This module is light, so the zygote can warm up while the caller does."""
 
+import atexit
 import functools
 import os
 import socket
@@ -33,7 +34,7 @@ def zygote() -> socket.socket:
     }
     ours, theirs = socket.socketpair()
     with theirs:
-        subprocess.Popen(
+        process = subprocess.Popen(
             [sys.executable, "-P", "-c", PROGRAM, str(theirs.fileno()), WARM_UP],
             env=env,
             cwd="/",
@@ -42,4 +43,12 @@ def zygote() -> socket.socket:
             stdout=subprocess.DEVNULL,
             start_new_session=True,  # Ctrl-C is for the grader, which then hangs up
         )
+    atexit.register(_end, process, ours)
     return ours
+
+
+def _end(process: subprocess.Popen[bytes], ours: socket.socket) -> None:
+    """If it was never needed it is still warming up, and would keep a caller's pipe open."""
+    ours.close()
+    process.kill()
+    process.wait()

@@ -88,8 +88,10 @@ def _keeper(lifeline: socket.socket, channel: socket.socket, have_namespaces: bo
 
 def serve(requests: socket.socket, warm_up: str) -> None:
     have_namespaces = namespaces.available()
+    gc.disable()  # what it loads is there to stay
     importlib.import_module(warm_up).warm_up()
     gc.freeze()  # a collection in a child would touch, and so copy, every page
+    gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     strength = "partial" if nono_py.is_supported() else "none"
     if have_namespaces or (nono_py.is_supported() and seccomp.available()):
