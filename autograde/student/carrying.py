@@ -30,13 +30,14 @@ def carried_over(mine: bytes, original: bytes | None, new: bytes) -> bytes:
             continue
         if number in places and (fresh[above].is_answer or was == fresh[above].source):
             slot = notebook["cells"][above]
-            notebook["cells"][above] = _json(cell, slot.get("id"), slot["metadata"])
+            kept = {key: slot[key] for key in ("id", "metadata") if key in slot}
+            notebook["cells"][above] = _new_cell(cell, has_id=False) | kept
         elif number not in places or cell.is_answer:
-            own_id = f"own-{number}-{cell.id}"[:64] if notebook["nbformat_minor"] >= 5 else None
-            added.setdefault(above, []).append(_json(cell, own_id, {}))
+            own = _new_cell(cell, has_id=notebook["nbformat_minor"] >= 5)
+            added.setdefault(above, []).append(own)
     for place in sorted(added, reverse=True):
         notebook["cells"][place + 1 : place + 1] = added[place]
-    return f"{json.dumps(notebook, indent=1, ensure_ascii=False)}\n".encode()
+    return f"{json.dumps(notebook, indent=1, ensure_ascii=False)}\n".encode(errors="replace")
 
 
 def has_work(mine: bytes, original: bytes | None, new: bytes) -> bool:
@@ -118,10 +119,13 @@ def _is_work(cell: Cell, was: str | None) -> bool:
     return not cell.is_locked and bool(cell.source.strip()) and cell.source != was
 
 
-def _json(cell: Cell, cell_id: str | None, metadata: dict[str, Any]) -> dict[str, Any]:
-    written: dict[str, Any] = {"cell_type": cell.kind, "metadata": metadata, "source": cell.source}
-    if cell.kind == "code":
-        written |= {"execution_count": None, "outputs": []}
-    elif cell.attachments:
-        written["attachments"] = cell.attachments
-    return written | ({"id": cell_id} if cell_id else {})
+def _new_cell(cell: Cell, has_id: bool) -> dict[str, Any]:
+    from nbformat import v4  # slow to import
+
+    makers = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell}
+    new = dict(makers[cell.kind](cell.source))
+    if cell.attachments and cell.kind != "code":
+        new["attachments"] = cell.attachments  # after validation, which damaged ones would fail
+    if not has_id:
+        del new["id"]
+    return new

@@ -1,5 +1,6 @@
 """A new version of an assignment reaches a folder that has the old one."""
 
+import json
 import shutil
 import subprocess
 
@@ -9,6 +10,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from autograde.files import read_all
 from autograde.student import workspace
+from autograde.student.carrying import carried_over
 from autograde.student.workspace import Handout
 from course.files import shipped
 from tests.support.lab import COMMAND
@@ -239,3 +241,13 @@ def test_a_notebook_that_the_student_renames_is_never_touched(course):
     course.correct()
     course.prepare(accepted=[NAME])
     assert mine.read_bytes() == before and sources(course)[2].endswith("Mended.")
+
+
+@pytest.mark.parametrize("minor", [4, 5])
+def test_a_cell_that_is_not_valid_is_carried_over_all_the_same(minor):
+    given = {"cells": [], "metadata": {}, "nbformat": 4, "nbformat_minor": minor}
+    note = {"cell_type": "markdown", "id": "a b", "source": "Mine", "attachments": {"a": "\ud800"}}
+    mine, new = (json.dumps(one).encode() for one in (given | {"cells": [note]}, given))
+    (cell,) = json.loads(carried_over(mine, new, new))["cells"]
+    assert cell["source"] == "Mine" and "a" in cell["attachments"]
+    assert ("id" in cell) == (minor == 5) and " " not in cell.get("id", "")
