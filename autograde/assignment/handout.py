@@ -31,7 +31,6 @@ def given_code(source: str, cells: list[Cell], is_withheld: bool) -> str:
         if isinstance(node, ast.ImportFrom) and node.module == GIVEN_CODE
         for alias in node.names
     ]
-    source = ast.unparse(ast.parse(source))  # so that no line of a long string looks like a magic
     secret = {"EXERCISES", "checker", *checker.__all__} - {"Case", "close"}
     for node in ast.walk(ast.parse(source)) if is_withheld else ():
         if isinstance(node, ast.keyword) and node.arg in ("reference", "also", "other_answers"):

@@ -9,13 +9,13 @@ from urllib.parse import unquote
 
 from autograde.assignment.cells import Cell
 from autograde.assignment.declarations import is_declarations
+from autograde.assignment.ipython_syntax import magic_lines
 from autograde.assignment.names import parse
 
 ANSWER_MARKERS = re.compile(r'BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|"solution":\s*true')
 TAKES_A_PATH = re.compile(r"(read|load|open|glob|from(txt|file)|Path|join|dir|walk|path\.)\w*$")
 WRITES = re.compile(r"\b(to_(?!datetime|numeric)|save|write|dump|print)\w*$")
 WRITE_MODE = re.compile(r"\bopen\(.*'[wx]b?\+?'")
-MAGIC = re.compile(r"(?m)^[ \t]*(?:\w+ *= *)?[%!].*")
 LINK = re.compile(r"""\]\(<?([^)>"]+)|\b(?:src|href)=["']([^"']+)|^\[[^]]+\]: *(\S+)""", re.M)
 UNSEEN = re.compile(r"<!--.*?-->", re.DOTALL)
 CODE = (".py", ".stan", ".ipynb")
@@ -34,7 +34,7 @@ def inputs(code: str) -> str:
     """Its imports, magics and strings, but for those that say where something is to be written."""
     if (tree := parse(code)) is None:
         return code
-    found = [line for line in MAGIC.findall(code) if "%%writefile" not in line]
+    found = [line for line in magic_lines(code) if "%%writefile" not in line]
     nodes: list[tuple[ast.AST, bool]] = [(tree, False)]
     for node, is_a_path in nodes:
         if isinstance(node, ast.Import | ast.ImportFrom):
@@ -59,7 +59,7 @@ def outputs(code: str) -> str:
         for child in ast.iter_child_nodes(call)
         if _is_text(child) and not ast.unparse(call).startswith("print")
     ]
-    return "\n".join(places + re.findall(r"%%writefile.*", code))
+    return "\n".join(places + [line for line in magic_lines(code) if "%%writefile" in line])
 
 
 def _writes(node: ast.AST) -> bool:

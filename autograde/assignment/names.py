@@ -3,12 +3,12 @@
 import ast
 import builtins
 import functools
-import re
 import symtable
 import warnings
 from dataclasses import dataclass
 
-from autograde.assignment.cells import CHECK_LINE, Cell, stan_line_first
+from autograde.assignment.cells import Cell
+from autograde.assignment.ipython_syntax import as_python, parse_python
 
 MAX_SOURCE = 200_000
 
@@ -21,26 +21,15 @@ class Names:
     reads: frozenset[str] = frozenset()  # at any time, built-in and its own names included
 
 
-def as_python(source: str) -> str:
-    """The cell with its magics turned into Python that binds and reads the same names."""
-    source = stan_line_first(source)
-    if stan := re.match(r"%%stan[ \t]+(\w+)", source):
-        return f"{stan[1]} = {source[stan.end() :]!r}"
-    source = CHECK_LINE.sub(r"\1", source)
-    source = re.sub(r"^([ \t]*)%time[ \t]+", r"\1", source, flags=re.MULTILINE)
-    source = re.sub(r"^([ \t]*\w+ *= *)[!%].*$", r"\1None", source, flags=re.MULTILINE)
-    return re.sub(
-        r"^([ \t]*)(%%?[a-z]|!(?!=)|[\w.]+\?\??$).*$", r"\1pass", source, flags=re.MULTILINE
-    )
-
-
 @functools.lru_cache(maxsize=128)
 def parse(source: str) -> ast.Module | None:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(as_python(source)) if len(source) < MAX_SOURCE else None
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return None
+    return parse_python(as_python(source)) if len(source) < MAX_SOURCE else None
+
+
+def top_level(source: str) -> list[ast.stmt]:
+    """The cell's statements. Code that does not parse has none."""
+    tree = parse(source)
+    return tree.body if tree else []
 
 
 @functools.lru_cache(maxsize=1024)
@@ -88,6 +77,6 @@ def answers_to(test: Cell, cells: list[Cell]) -> list[Cell]:
 
 def additions(source: str, original: str) -> str:
     """The statements that a student added to a read-only cell to define something new."""
-    statements = [ast.unparse(node) for node in getattr(parse(source), "body", [])]
+    statements = [ast.unparse(node) for node in top_level(source)]
     known = names(original).defines
     return "\n".join(s for s in statements if names(s).defines - known or s.endswith("import *"))

@@ -5,7 +5,7 @@ import functools
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from autograde.assignment.names import names, parse
+from autograde.assignment.names import names, top_level
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Lambda)
 IN_PLACE = {
@@ -24,7 +24,7 @@ class Statement:
 @functools.lru_cache(maxsize=256)
 def statements(source: str) -> tuple[Statement, ...]:
     """Those of a cell or a module. Code that does not parse has none."""
-    return tuple(map(statement, getattr(parse(source), "body", [])))
+    return tuple(map(statement, top_level(source)))
 
 
 def statement(node: ast.stmt) -> Statement:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from autograde.assignment.cells import Cell, read_cells
 from autograde.assignment.declarations import FILE, Declarations, blaming
+from autograde.assignment.ipython_syntax import magic_lines
 from autograde.assignment.snapshot import Release
 from autograde.checker import Challenge, Choice, Exercise, plain, withheld
 from autograde.checker.exercise import SELF_CHECK_SEED, working_in
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
     from autograde.grading.result import Graded
 
 Grader = Callable[[dict[str, bytes]], "Graded"]  # of a hand-in's files
-MAGIC = re.compile(r"^[ \t]*(%%stan|%check|%hint|%solution|%progress)\b", re.MULTILINE)
-SETUP = re.compile(r"^%(re)?load_ext +autograde\b", re.MULTILINE)
+OUR_MAGIC = re.compile(r"\s*(%%stan|%check|%hint|%solution|%progress)\b")
+SETUP = re.compile(r"%(re)?load_ext +autograde\b")
 
 
 def verify(release: Release, seed: Callable[[str], int], grade: Grader) -> None:
@@ -52,9 +53,9 @@ def worked(release: Release, file: str) -> bytes:
 def _layout(cells: list[Cell]) -> None:
     loaded = False
     for cell in (cell for cell in cells if cell.kind == "code"):
-        source = cell.full_source or cell.source
-        loaded = loaded or bool(SETUP.search(cell.source))
-        magics = MAGIC.findall(source)
+        loaded = loaded or any(map(SETUP.match, magic_lines(cell.source)))
+        lines = magic_lines(cell.full_source or cell.source)
+        magics = [found[1] for line in lines if (found := OUR_MAGIC.match(line))]
         if magics and not loaded:
             raise Refusal(
                 f"{cell.label} uses {magics[0]} with no setup cell above it. Start the notebook "

@@ -8,12 +8,12 @@ import linecache
 import re
 import textwrap
 import time
-import warnings
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from autograde.assignment.cells import STAN_LINE
-from autograde.assignment.names import as_python, names, parse
+from autograde.assignment.ipython_syntax import as_python
+from autograde.assignment.names import names, parse, top_level
 from autograde.assignment.slicing import statement
 from autograde.checker.diagnosis.stops import stopped
 from autograde.checker.observe import Observation, Overrun, Request, quiet, stopped_by
@@ -50,8 +50,7 @@ class Run:
 
     @functools.cached_property
     def code(self) -> str:
-        text = textwrap.dedent("\n".join(self.lines))
-        return text if _is_python(text) else as_python(text)
+        return as_python(textwrap.dedent("\n".join(self.lines)))
 
     def placed(self, verdict: Verdict) -> Verdict:
         """With its lines counted as the editor counts them, and the faulty one quoted."""
@@ -90,7 +89,7 @@ class Run:
             return None
         if name not in self.defines and (self.misspelling_of(name) or not self.failure):
             return self._misnamed(name)
-        body = getattr(parse(self.code), "body", [])
+        body = top_level(self.code)
         ends = [node.end_lineno for node in body if name in statement(node).changes]
         if self.failure and not (ends and self.failure.rows and self.failure.rows[0] > ends[-1]):
             return stopped(name, self.failure, Request())
@@ -108,7 +107,7 @@ class Run:
 
     def _misnamed(self, name: str) -> Verdict:
         other = self.misspelling_of(name) or (self.defines[0] if len(self.defines) == 1 else None)
-        if not (other or getattr(parse(self.source), "body", True)):
+        if not other and parse(self.source) and not top_level(self.source):
             return Verdict("unattempted", f"The cell is empty. It should define `{name}`.")
         if not other:
             words = f"Your cell never defines `{name}`, the name that the check looks for."
@@ -116,15 +115,6 @@ class Run:
         words = f"Your cell defines `{other}`, but the check looks for `{name}`. Use that name."
         line = next((n for n, text in enumerate(self.lines, 1) if other in text), None)
         return replace(failed(words, mistake="misnamed"), line=line)
-
-
-def _is_python(text: str) -> bool:
-    """And so has no magics."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return bool(ast.parse(text))
-    except (SyntaxError, ValueError):
-        return False
 
 
 def start(source: str, namespace: dict[str, Any], cell_id: str | None = None) -> Run:
@@ -136,7 +126,7 @@ def start(source: str, namespace: dict[str, Any], cell_id: str | None = None) ->
 
 def only_defines(source: str) -> bool:
     """Whether running the cell computes nothing."""
-    body = getattr(parse(textwrap.dedent(source)), "body", [])
+    body = top_level(textwrap.dedent(source))
     harmless = ast.FunctionDef | ast.Import | ast.ImportFrom
     return bool(STAN.match(source)) or all(isinstance(node, harmless) for node in body)
 

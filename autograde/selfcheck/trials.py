@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from autograde.assignment.declarations import Declared
-from autograde.assignment.names import as_python
+from autograde.assignment.ipython_syntax import as_python
 from autograde.checker import Challenge, Exercise, Sampler, Step
 from autograde.checker.compare import agree, close, gaps, numbers
 from autograde.checker.credit import right_parts

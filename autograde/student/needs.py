@@ -6,11 +6,12 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from autograde.assignment.cells import Cell
+from autograde.assignment.ipython_syntax import magic_lines
 from autograde.assignment.names import names
 from autograde.assignment.slicing import statements
 
 # What these do cannot be read from the names in them.
-SETS_UP = re.compile(r"^%(%writefile|(re)?load_ext|matplotlib|config|run|cd)\b", re.MULTILINE)
+SETS_UP = re.compile(r"%(%writefile|(re)?load_ext|matplotlib|config|run|cd)\b")
 WRITES = re.compile(r"\s*%%writefile +(?:(?:-a|--append) +)?[\"']?(.*?)[\"']? *$", re.MULTILINE)
 
 
@@ -67,7 +68,7 @@ def _needed(cells: list[Cell], above: list[int], read: set[str]) -> list[int]:
         found: list[int] = []
         for position in reversed(above):
             source = cells[position].source
-            if _changes(source) & wanted or SETS_UP.search(source):
+            if _changes(source) & wanted or any(map(SETS_UP.match, magic_lines(source))):
                 found.insert(0, position)
                 wanted |= names(source).reads
         if found == needed:

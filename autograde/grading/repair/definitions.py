@@ -8,7 +8,7 @@ import ast
 import textwrap
 
 from autograde.assignment.cells import Cell
-from autograde.assignment.names import Names, names, parse
+from autograde.assignment.names import Names, names, top_level
 
 MAX_BORROWED = 50
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
@@ -56,7 +56,7 @@ def borrow(cells: list[Cell], expected: list[Cell], spare: list[Cell]) -> list[C
 def _statements(cell: Cell, name: str) -> str:
     """Those that define the name, and the loops and method calls that go on to fill it."""
     kept: list[ast.stmt] = []
-    for node in getattr(parse(cell.source), "body", []):
+    for node in top_level(cell.source):
         code = ast.unparse(node)
         fills = isinstance(node, ast.For | ast.While) or code.startswith((f"{name}.", f"{name}["))
         is_data = kept and not isinstance(kept[0], DEFINITIONS)

@@ -4,7 +4,7 @@ import ast
 from itertools import groupby
 
 from autograde.assignment.cells import Cell
-from autograde.assignment.names import names, parse
+from autograde.assignment.names import names, top_level
 
 
 def squeeze(source: str) -> str:
@@ -120,12 +120,10 @@ def _match_by_definition(cells: list[Cell], released: list[Cell], places: list[i
 
 def _is_prose(cell: Cell) -> bool:
     """Sentences typed into a code cell, bare or as comments or a string, count too."""
-    statements = getattr(parse(cell.source), "body", [])
-    is_code = any(
-        not isinstance(getattr(node, "value", None), ast.Constant) or not isinstance(node, ast.Expr)
-        for node in statements
+    return cell.kind != "code" or all(
+        isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        for node in top_level(cell.source)
     )
-    return cell.kind != "code" or not is_code
 
 
 def _match_by_position(cells: list[Cell], released: list[Cell], places: list[int | None]) -> None:
