@@ -40,7 +40,9 @@ def contrast(yours: Array, expected: Array) -> Verdict | None:
         return None
     shift, ratio = (np.mean(yours) - np.mean(expected)) / scale, np.std(yours) / scale
     centred = abs(shift) < 0.15
-    centre = "about right" if centred else "too high" if shift > 0 else "too low"
+    centre = "too high" if shift > 0 else "too low"
+    if centred:
+        centre = "about right"
     if ratio < 1e-9:
         return failed(
             "These are all the same, as when nothing is drawn, or one draw serves for all."

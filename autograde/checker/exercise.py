@@ -134,7 +134,7 @@ class Exercise:
         **rest: Any,
     ) -> Verdict:
         """A failure that names the first known mistake to match."""
-        known = (
-            mistake.said_of(otherwise, is_sure) for mistake in self.mistakes if matches(mistake)
-        )
-        return replace(next(known, otherwise), **rest)
+        for mistake in self.mistakes:
+            if matches(mistake):
+                return replace(mistake.said_of(otherwise, is_sure), **rest)
+        return replace(otherwise, **rest)

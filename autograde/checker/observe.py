@@ -53,7 +53,7 @@ def observe(answer: Any, request: Request, limit: Limit = contextlib.nullcontext
     """`limit` is entered for each case."""
     if answer is MISSING or answer is ...:
         return Observation(stop="missing" if answer is MISSING else "blank")
-    if request.cases and not accepts(answer, len(request.cases[0])):
+    if request.cases and not takes_arguments(answer, len(request.cases[0])):
         return Observation(stop="signature")
     outputs: list[Any] = []
     borrowed: list[str] = []
@@ -72,19 +72,17 @@ def observe(answer: Any, request: Request, limit: Limit = contextlib.nullcontext
 
 def stopped_by(error: BaseException, outputs: list[Any]) -> Observation:
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if _is_own(frame)]
-    stub = isinstance(error, NotImplementedError) and not str(error) and len(frames) <= 1
     text = traceback.format_exception_only(error)[-1 if isinstance(error, SyntaxError) else 0]
     line = f"line {frames[-1].lineno}, in {frames[-1].name}: {frames[-1].line}" if frames else ""
     rows = [frame.lineno or 0 for frame in frames if frame.filename == frames[0].filename]
     if isinstance(error, SyntaxError) and not frames:
         rows = [error.lineno or 0]
-    stop = (
-        "blank"
-        if stub
-        else "endless"
-        if isinstance(error, Overrun | KeyboardInterrupt)
-        else "error"
-    )
+    if isinstance(error, NotImplementedError) and not str(error) and len(frames) <= 1:
+        stop = "blank"
+    elif isinstance(error, Overrun | KeyboardInterrupt):
+        stop = "endless"
+    else:
+        stop = "error"
     return Observation(outputs, stop, text.strip()[:1000], line, rows=tuple(rows))
 
 
@@ -129,7 +127,7 @@ def quiet() -> Iterator[None]:
         yield
 
 
-def accepts(answer: Any, count: int) -> bool:
+def takes_arguments(answer: Any, count: int) -> bool:
     try:
         inspect.signature(answer).bind(*range(count))
     except TypeError:

@@ -166,9 +166,8 @@ def loads(data: bytes) -> Any:
     def decode(item: dict[str, Any]) -> Any:
         if "<array>" in item:
             kind = "<i8" if item["whole"] else "<f8"
-            return np.frombuffer(bytearray(base64.b64decode(item["<array>"])), kind).reshape(
-                item["shape"]
-            )
+            content = bytearray(base64.b64decode(item["<array>"]))
+            return np.frombuffer(content, kind).reshape(item["shape"])
         if "<class>" in item:
             return CLASSES[item.pop("<class>")](**item)
         return np.random.default_rng(0) if "<rng>" in item else item

@@ -75,13 +75,13 @@ class Sampler(Called):
         return not (self._malformed(got, right) or self._difference(got, right, case))
 
     def _malformed(self, got: Any, right: Any) -> Verdict | None:
-        flaws = (malformed(result, self._each(right)[0]) for result in self._each(got))
+        expected = self._each(right)[0]
+        flaws = (malformed(result, expected) for result in self._each(got))
         return next(filter(None, flaws), None)
 
     def fault(self, outputs: list[Any], seed: int) -> Verdict | None:
         cases, outputs = self.request(seed).cases, _unnumbered(outputs)
         expected = _results(self, self.reference, seed)
-
         flaws = list(map(self._malformed, outputs, expected))
 
         def matches(mistake: Mistake) -> bool:
@@ -121,26 +121,22 @@ class Sampler(Called):
     def _difference(self, got: Any, other: Any, case: Case) -> tuple[str, Array, Array] | None:
         """The first feature on which two results clearly differ."""
         yours, theirs = self._samples(arranged(got, other), case), self._samples(other, case)
-        differing = (label for label in theirs if distance(yours[label], theirs[label]) > 1)
-        return next(((label, yours[label], theirs[label]) for label in differing), None)
+        for label in theirs:
+            if distance(yours[label], theirs[label]) > 1:
+                return label, yours[label], theirs[label]
+        return None
 
 
 @functools.lru_cache(maxsize=64)
 def _results(exercise: Sampler, function: AnyFunction, seed: int) -> list[Any]:
     """Results from a stream of random numbers that the student's answer never saw."""
     rng = np.random.default_rng([seed, 1])
-    results = [
-        call(
-            function,
-            {
-                k: rng.spawn(1)[0] if isinstance(v, np.random.Generator) else v
-                for k, v in case.items()
-            },
-            exercise.repeats,
-        )
-        for case in exercise.request(seed).cases
-    ]
-    return list(map(_unnumbered, results))
+    results = []
+    for case in exercise.request(seed).cases:
+        generators = [name for name in case if isinstance(case[name], np.random.Generator)]
+        fresh = {name: rng.spawn(1)[0] for name in generators}
+        results.append(_unnumbered(call(function, case | fresh, exercise.repeats)))
+    return results
 
 
 def _unnumbered(value: Any) -> Any:

@@ -63,17 +63,14 @@ class Value(Exercise):
             details={"Your answer": show(got)},
         )
         gap, nearest = self._nearest_mistakes(got)
-        match nearest:
-            case []:
-                return verdict
-            case [mistake]:
-                return mistake.said_of(verdict, is_sure=gap <= NEARLY and is_telling([got]))
-            case several:
-                words = "More than one mistake gives about this value. Either: " + " Or: ".join(
-                    mistake.message for mistake in several
-                )
-                credit = min(mistake.said_of(verdict).credit for mistake in several)
-                return replace(verdict, message=words, gist=words, mistake=None, credit=credit)
+        if not nearest:
+            return verdict
+        if len(nearest) == 1:
+            return nearest[0].said_of(verdict, is_sure=gap <= NEARLY and is_telling([got]))
+        either = " Or: ".join(mistake.message for mistake in nearest)
+        words = f"More than one mistake gives about this value. Either: {either}"
+        credit = min(mistake.said_of(verdict).credit for mistake in nearest)
+        return replace(verdict, message=words, gist=words, mistake=None, credit=credit)
 
     def _nearest_mistakes(self, got: Any) -> tuple[float, list[Mistake]]:
         """The least gap, and those that match without another matching far more closely."""
@@ -84,8 +81,12 @@ class Value(Exercise):
         ]
         least = min((gap for gap, _ in near), default=0)
         close_enough = [mistake for gap, mistake in near if gap <= 4 * least]
-        distinct = list({mistake.name: mistake for mistake in reversed(close_enough)}.values())
-        return least, distinct[::-1] if least > 1e-9 else close_enough[:1]
+        if least <= 1e-9:
+            return least, close_enough[:1]
+        by_name: dict[str, Mistake] = {}
+        for mistake in close_enough:
+            by_name.setdefault(mistake.name, mistake)
+        return least, list(by_name.values())
 
 
 @functools.lru_cache(maxsize=256)

@@ -4,7 +4,6 @@ Students get an outline of each exercise: its names, its shapes and one set of i
 """
 
 import numbers
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from autograde.checker.diagnosis.results import misshapen
 from autograde.checker.diagnosis.stops import stopped
 from autograde.checker.exercise import SELF_CHECK_SEED, Exercise, working_in
 from autograde.checker.forms import form
-from autograde.checker.observe import Case, Request, accepts, observe
+from autograde.checker.observe import Case, Observation, Request, observe, takes_arguments
 from autograde.checker.stan import interface
 from autograde.checker.stan.programs import StanProgram, invalid
 from autograde.checker.values import Choice
@@ -39,10 +38,8 @@ def outline(exercise: Exercise, grading_seed: int) -> Outline:
             data = None if sample is None else sets[sample]
             names = interface.of(text_of(exercise.reference), list(sets[0]), data)
             return {"stan": names | {"quantities": list(exercise.quantities)}}
-        cases, accepted = (
-            exercise.request(SELF_CHECK_SEED).cases,
-            exercise.accepted(SELF_CHECK_SEED),
-        )
+        cases = exercise.request(SELF_CHECK_SEED).cases
+        accepted = exercise.accepted(SELF_CHECK_SEED)
     sample = _sample(cases, exercise.request(grading_seed).cases) if cases else 0
     if sample is None:
         return {"arguments": list(cases[0])}
@@ -75,13 +72,11 @@ def outlines(folder: Path) -> dict[str, Outline]:
 def check(name: str, answer: Any, wanted: Outline) -> Verdict:
     request = Request(wanted.get("cases", []))
     seen = observe(answer, request)
-    if not seen.stop and "arguments" in wanted and not accepts(answer, len(wanted["arguments"])):
-        seen, request = (
-            replace(seen, stop="signature"),
-            Request([dict.fromkeys(wanted["arguments"])]),
-        )
     if seen.stop:
         return stopped(name, seen, request)
+    if "arguments" in wanted and not takes_arguments(answer, len(wanted["arguments"])):
+        case = dict.fromkeys(wanted["arguments"])
+        return stopped(name, Observation(stop="signature"), Request([case]))
     if verdict := _fault(name, seen.outputs[0], wanted):
         return verdict
     state = "is there and runs" if request.cases else "is there"

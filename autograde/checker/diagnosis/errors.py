@@ -216,5 +216,7 @@ KNOWN = [
 
 
 def in_plain_words(error: str) -> Verdict | None:
-    found = (fact(words, mistake=name) for name, like, words in KNOWN if re.search(like, error))
-    return next(found, None)
+    for name, pattern, words in KNOWN:
+        if re.search(pattern, error):
+            return fact(words, mistake=name)
+    return None

@@ -94,23 +94,24 @@ def impossible(name: str, got: Any, expected: Any, given: Mapping[str, Any]) -> 
     got, expected = unlabelled(got), unlabelled(expected)
     if not isinstance(expected, np.ndarray) or form(got) != form(expected) or (expected < 0).any():
         return None
-    for step in _steps(expected, given):
+    for step in _cell_sizes(expected, given):
         ends = abs(got.flat[0] + got.flat[-1]) * step / 2  # which the trapezoid rule leaves out
         if np.isclose(expected.sum() * step, 1, 0.02) and abs(got.sum() * step - 1) > 0.03 + ends:
             words = "A density has an area of 1, and the area under yours is {}."
             return fact(words.format("not"), words.format(f"{got.sum() * step:.3g}"))
     adds_up = expected.size > 1 and np.isclose(expected.sum(), 1)
     if (adds_up or re.search(PROBABILITY, name)) and expected.max(initial=0) <= 1:
-        for value in got[(got < 0) | (got > 1)].flat[:1]:
+        outside = got[(got < 0) | (got > 1)]
+        if outside.size:
             words = "A probability lies between 0 and 1, and yours {}."
-            return fact(words.format("does not"), words.format(f"is {value:.3g}"))
+            return fact(words.format("does not"), words.format(f"is {outside[0]:.3g}"))
     if adds_up and not np.isclose(got.sum(), 1, 0.005):
         words = "These probabilities should add up to 1, and yours {}."
         return fact(words.format("do not"), words.format(f"add up to {got.sum():.3g}"))
     return None
 
 
-def _steps(density: Array, given: Mapping[str, Any]) -> list[float]:
+def _cell_sizes(density: Array, given: Mapping[str, Any]) -> list[float]:
     """The sizes that a cell of the density's grid may have."""
     grids = [v for v in given.values() if isinstance(v, np.ndarray) and v.dtype.kind == "f"]
     along = [

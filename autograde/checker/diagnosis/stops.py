@@ -54,10 +54,7 @@ def stopped(name: str, seen: Observation, request: Request) -> Verdict:
         return failed(words, mistake="signature")
     details = {"Error": seen.error, "Your code": seen.line, "Called with": arguments(case)}
     kind = kind_of(seen.error)
-    verdict = failed(
-        f"Your code stopped with {f'`{kind}`' if kind else 'an error'}.",
-        STOPPED,
-    )
+    verdict = failed(f"Your code stopped with `{kind}`." if kind else STOPPED, STOPPED)
     if seen.stop == "endless":
         verdict, details["Error"] = ENDLESS, ""
     elif seen.error == "NotImplementedError":

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -14,6 +15,7 @@ from course.stan.layout import without_comments
 from course.stan.source import NeedsCompiler, StanError, interpret
 
 Point = dict[str, Any]  # a value for each parameter
+WRONG_SIZE = "The parameter {} has size {}, but should have size {}."
 
 
 class Interpreted:
@@ -21,8 +23,13 @@ class Interpreted:
         self.text, self.model = text, interpret(text, data)
 
     @property
+    def sizes(self) -> dict[str, int]:
+        """How many numbers each parameter holds."""
+        return dict(Counter(name.split("[")[0] for name in self.model.constrained_names))
+
+    @property
     def parameters(self) -> list[str]:
-        return list(dict.fromkeys(name.split("[")[0] for name in self.model.constrained_names))
+        return list(self.sizes)
 
     def log_density(self, point: Point) -> float | None:
         """With Stan's own Jacobian. None outside the declared bounds, NaN if the model fails."""
@@ -32,9 +39,7 @@ class Interpreted:
             return np.nan
         except ValueError as error:
             if size := re.search(r"(\w+) needs (\d+) starting values, got (\d+)", str(error)):
-                raise StanError(
-                    f"The parameter {size[1]} has size {size[2]}, but should have size {size[3]}."
-                ) from None
+                raise StanError(WRONG_SIZE.format(*size.groups())) from None
             return None
 
     def failure(self, point: Point) -> str:
@@ -94,16 +99,17 @@ class Compiled:
         return self.said
 
     def generate(self, point: Point, names: Sequence[str], draws: int, seed: int) -> Point:
-        options: dict[str, Any] = {
-            "chains": 1,
-            "iter_sampling": draws,
-            "seed": seed,
-            "sig_figs": 17,
-        }
         try:
             with _captured_log():
                 fit = self.model.sample(
-                    self.data, inits=point, fixed_param=True, show_progress=False, **options
+                    self.data,
+                    chains=1,
+                    iter_sampling=draws,
+                    seed=seed,
+                    sig_figs=17,
+                    inits=point,
+                    fixed_param=True,
+                    show_progress=False,
                 )
         except RuntimeError as error:
             raise StanError(str(error).rpartition("Exception: ")[2].splitlines()[0]) from None

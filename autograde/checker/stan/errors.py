@@ -119,6 +119,14 @@ def unreadable(error: str) -> Verdict:
     return replace(verdict.then(cause), mistake=cause.mistake, line=line, details=details)
 
 
+def undefined(quantity: str) -> Verdict:
+    return failed(f"The program does not define `{quantity}`.", mistake="quantity_missing")
+
+
+def uncompiled(error: Exception) -> Verdict:
+    return Verdict("unjudged", f"This program needs CmdStan to be checked. {error}")
+
+
 def unfit(error: str, text: str) -> Verdict:
     """For a valid program that cannot take the task's data, or stops on them."""
     verdict = replace(

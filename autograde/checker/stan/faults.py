@@ -126,9 +126,9 @@ def _quantity_fault(
 
 
 def alike(a: Behaviour, b: Behaviour) -> bool:
-    causes = {re.match(r"(\w+: \w+ \w+)?", one.failure)[0] for one in (a, b)}  # type: ignore[index]
+    cause = re.compile(r"^\w+: \w+ \w+")  # the function and its argument, without the value
     return (
-        len(causes) == 1
+        cause.findall(a.failure) == cause.findall(b.failure)
         and a.allowed == b.allowed
         and not differ(a.log_density, b.log_density)
         and not differ(b.log_density, a.log_density)

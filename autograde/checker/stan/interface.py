@@ -1,23 +1,17 @@
 """The names and sizes in a Stan program, which can be checked without giving its model away."""
 
 import difflib
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
 from autograde.checker.forms import listed
 from autograde.checker.observe import Case
-from autograde.checker.stan.engines import Interpreted
-from autograde.checker.stan.errors import unfit
+from autograde.checker.stan.engines import WRONG_SIZE, Interpreted
+from autograde.checker.stan.errors import undefined, unfit
 from autograde.checker.stan.statements import line_of
 from autograde.checker.verdict import Verdict, failed
 from course.stan.source import NeedsCompiler, StanError, declared
-
-
-def _sizes(text: str, data: Case) -> dict[str, int]:
-    names = Interpreted(text, data).model.constrained_names
-    return dict(Counter(name.split("[")[0] for name in names))
 
 
 def _quoted(names: Collection[str]) -> str:
@@ -25,10 +19,11 @@ def _quoted(names: Collection[str]) -> str:
 
 
 def _guess(name: str, among: Collection[str]) -> str:
-    same_letters = [other for other in among if other.casefold() == name.casefold()]
-    for guess in same_letters:
-        return f" Stan tells capitals from small letters: did you mean `{guess}`?"
-    return "".join(f" Did you mean `{g}`?" for g in difflib.get_close_matches(name, among, 1))
+    for other in among:
+        if other.casefold() == name.casefold():
+            return f" Stan tells capitals from small letters: did you mean `{other}`?"
+    close = difflib.get_close_matches(name, among, 1)
+    return f" Did you mean `{close[0]}`?" if close else ""
 
 
 def misnamed(text: str, data: Collection[str], parameters: Collection[str]) -> Verdict | None:
@@ -74,7 +69,7 @@ def of(reference: str, data_names: list[str], data: Case | None) -> dict[str, An
         "data_names": data_names,
         "parameters": declared(reference, "parameters"),
         "data": data,
-        "sizes": _sizes(reference, data) if data else {},
+        "sizes": Interpreted(reference, data).sizes if data else {},
     }
 
 
@@ -90,13 +85,14 @@ def fault(
         return verdict
     for name in quantities:
         if not line_of(name, text):
-            return failed(f"The program does not define `{name}`.", mistake="quantity_missing")
+            return undefined(name)
     try:
-        found = _sizes(text, data) if data else {}
+        found = Interpreted(text, data).sizes if data else {}
+    except NeedsCompiler:
+        return None
     except StanError as error:
-        return None if isinstance(error, NeedsCompiler) else unfit(str(error), text)
+        return unfit(str(error), text)
     for name, size in found.items():
         if size != sizes.get(name, size):
-            words = f"The parameter {name} has size {size}, but should have size {sizes[name]}."
-            return unfit(words, text)
+            return unfit(WRONG_SIZE.format(name, size, sizes[name]), text)
     return None

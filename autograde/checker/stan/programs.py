@@ -14,7 +14,7 @@ from autograde.checker.exercise import Exercise, Mistake
 from autograde.checker.forms import describe
 from autograde.checker.observe import Case
 from autograde.checker.stan.engines import Compiled
-from autograde.checker.stan.errors import unfit, unreadable
+from autograde.checker.stan.errors import uncompiled, unfit, unreadable
 from autograde.checker.stan.faults import (
     Faults,
     alike,
@@ -100,17 +100,14 @@ class StanProgram(Exercise):
             yours = self.run(text, seed)
             found = faults(yours, right)
         except ToolchainError as error:
-            return Verdict("unjudged", f"This program needs CmdStan to be checked. {error}")
+            return uncompiled(error)
         except StanError as error:
             verdict = unfit(str(error), text)
             if verdict.mistake == "index_out_of_range":
                 found = faults_of_one_that_stops(text, right)
-                place = found.verdict()
-                line, credit = (
-                    place.line if place else None,
-                    self._credit(found, right) if place else 0,
-                )
-                verdict = replace(verdict.then(place), line=line, credit=credit)
+                if place := found.verdict():
+                    credit = self._credit(found, right)
+                    verdict = replace(verdict.then(place), line=place.line, credit=credit)
             return self._unfit(verdict, str(error), seed)
 
         def known(written: str | dict[str, str]) -> Behaviour | None:
@@ -118,11 +115,11 @@ class StanProgram(Exercise):
             return other if isinstance(other, Behaviour) and alike(yours, other) else None
 
         def matches(mistake: Mistake) -> bool:
+            if not (other := known(mistake.wrong)):
+                return False
             # A wrong prior can have the density of a wrong Jacobian.
-            other = known(mistake.wrong)
-            blamed = {v.mistake for v in model_faults(other, right).terms.values()} if other else ()
-            mine = {verdict.mistake for verdict in found.terms.values()}
-            return bool(other) and {*blamed, *mine} != {"wrong_prior", "wrong_jacobian"}
+            blamed = [*model_faults(other, right).terms.values(), *found.terms.values()]
+            return {verdict.mistake for verdict in blamed} != {"wrong_prior", "wrong_jacobian"}
 
         if (problem := found.verdict()) and not any(map(known, self.also)):
             credit = self._credit(found, right)

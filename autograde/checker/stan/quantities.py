@@ -7,6 +7,7 @@ import numpy as np
 
 from autograde.checker.distributions import contrast, distance, spread
 from autograde.checker.forms import describe, show
+from autograde.checker.stan.errors import undefined
 from autograde.checker.stan.probes import Behaviour
 from autograde.checker.verdict import Verdict, failed
 from course.require import Array
@@ -15,7 +16,7 @@ from course.require import Array
 def difference(name: str, yours: Behaviour, right: Behaviour) -> Verdict | None:
     for mine, theirs in zip(yours.quantities, right.quantities, strict=True):
         if (name in mine) != (name in theirs):
-            return failed(f"The program does not define `{name}`.", mistake="quantity_missing")
+            return undefined(name)
         if name in mine and (problem := _draws_difference(mine[name], theirs[name])):
             gist, particulars = problem
             words = f"`{name}` {gist}"
@@ -52,10 +53,7 @@ def _draws_difference(mine: Any, theirs: Any) -> tuple[str, str] | None:
             return None
         got, wanted = (show(np.asarray(draws[0])) for draws in (mine, theirs))
         return "has the wrong value", f": `{got}` where it should be `{wanted}`"
-    features = zip(
-        *(_features(draws.reshape(len(draws), -1)) for draws in (mine, theirs)), strict=True
-    )
-    for (label, a), (_, b) in features:
+    for (label, a), (_, b) in zip(_features(mine), _features(theirs), strict=True):
         if distance(a, b) > 1:
             how = contrast(a, b)
             return "has the wrong distribution", (
@@ -66,6 +64,7 @@ def _draws_difference(mine: Any, theirs: Any) -> tuple[str, str] | None:
 
 
 def _features(draws: Array) -> Iterator[tuple[str, Array]]:
+    draws = draws.reshape(len(draws), -1)
     yield "its first value" if draws.shape[1] > 1 else "it", draws[:, 0]
     if draws.shape[1] > 1:
         yield "its last value", draws[:, -1]

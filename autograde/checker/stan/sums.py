@@ -6,6 +6,8 @@ import re
 from autograde.checker.stan import statements as stan
 from course.stan.layout import closing, without_comments
 
+BRACKET_OR_SIGN = re.compile(r"[(\[]|(?<=[\w)\]])(?<!\de)\s*[-+]")  # a sign between two terms
+
 
 def with_sums_apart(text: str, every_term: bool = False) -> str:
     """`target += a + b` is split before each further density, or else before every term."""
@@ -13,12 +15,13 @@ def with_sums_apart(text: str, every_term: bool = False) -> str:
         if not (lead := re.match(r"target\s*\+=", statement.text)) or "?" in statement.text:
             continue
         formula, cuts, at = statement.text[lead.end() :], [0], 0
-        while found := re.compile(r"[(\[]|(?<=[\w)\]])(?<!\de)\s*[-+]").search(formula, at):
-            at = closing(formula, found.start()) if found[0] in "([" else found.end()
-            is_between = stan.DENSITY.search(formula, cuts[-1], at) and stan.DENSITY.match(
-                formula[at:].lstrip()
-            )
-            if found[0] not in "([" and (every_term or is_between):
+        while found := BRACKET_OR_SIGN.search(formula, at):
+            if found[0] in "([":
+                at = closing(formula, found.start())
+                continue
+            at = found.end()
+            follows_density = stan.DENSITY.search(formula, cuts[-1], at)
+            if every_term or (follows_density and stan.DENSITY.match(formula[at:].lstrip())):
                 cuts.append(at - 1)
         if len(cuts) > 1:
             pieces = (formula[a:b] for a, b in itertools.pairwise([*cuts, -1]))

@@ -143,13 +143,8 @@ def wrong_terms(text: str, reference: str, probes: Probes) -> dict[Term, Verdict
     """Both programs are `separated`."""
     found = terms(text, reference)
     # A term with no distribution and no data in it may be a piece of a likelihood written by hand.
-    loose = [
-        s
-        for term in found
-        if not term.is_likelihood
-        for s in term.yours
-        if not s.states_distribution
-    ]
+    priors = [s for term in found if not term.is_likelihood for s in term.yours]
+    loose = [s for s in priors if not s.states_distribution]
     choices = (c for size in range(len(loose) + 1) for c in itertools.combinations(loose, size))
     for pieces in itertools.islice(choices, MOST_GROUPINGS):
         regrouped = [term.with_likelihood_pieces(pieces) for term in found]
@@ -163,29 +158,37 @@ def wrong_terms(text: str, reference: str, probes: Probes) -> dict[Term, Verdict
     }
 
 
-def _fault(term: Term, text: str, reference: str, probes: Probes) -> Verdict:
-    def at(where: Sequence[Statement], mistake: str, words: str) -> Verdict:
-        lines = listed(sorted({str(s.line) for s in where}, key=int) or [""])
-        place = f"line{'s' if ' ' in lines else ''} {lines}"
-        verdict = failed(words.format(place), mistake=mistake)
-        return replace(verdict, line=where[0].line if where else None)
+def _at(where: Sequence[Statement], mistake: str | None, words: str) -> Verdict:
+    """The lines of the statements go in place of "{}" in the words."""
+    lines = sorted({statement.line for statement in where})
+    place = f"{'lines' if len(lines) > 1 else 'line'} {listed([*map(str, lines)] or [''])}"
+    line = where[0].line if where else None
+    return replace(failed(words.format(place), mistake=mistake), line=line)
 
+
+def _fault(term: Term, text: str, reference: str, probes: Probes) -> Verdict:
     if term.is_likelihood:
         if not term.yours:
             words = "The likelihood is missing: no statement gives the data a distribution."
-            return at((), "likelihood_missing", words)
-        return at(term.yours, "wrong_likelihood", "The likelihood, in {}, is not the task's.")
+            return failed(words, mistake="likelihood_missing")
+        return _at(term.yours, "wrong_likelihood", "The likelihood, in {}, is not the task's.")
     name = term.parameters
     if not term.yours:
         stating = (s for s in stan.statements(text) if stan.DENSITY.search(s.text))
         if buried := [s for s in stating if term.about & {*stan.NAME.findall(_variates(s))}]:
             words = f"The prior on {name}, in {{}}, cannot be told apart from the terms around it."
-            return replace(at(buried, "", words), mistake=None)
-        return at((), "prior_missing", f"There is no prior on {name}, so Stan uses a flat one.")
+            return _at(buried, None, words)
+        words = f"There is no prior on {name}, so Stan uses a flat one."
+        return failed(words, mistake="prior_missing")
     if not term.theirs:
         words = f"The task has no prior on {name}, and you give one in {{}}."
-        return at(term.yours, "extra_prior", words)
-    lines = {statement.line for statement in term.yours}
+        return _at(term.yours, "extra_prior", words)
+    return _prior_or_jacobian(term, text, reference, probes)
+
+
+def _prior_or_jacobian(term: Term, text: str, reference: str, probes: Probes) -> Verdict:
+    """Which of the two is wrong, where both programs have a prior."""
+    name, lines = term.parameters, {statement.line for statement in term.yours}
     text, reference = (with_sums_apart(one, every_term=True) for one in (text, reference))
     term = next(one for one in terms(text, reference) if one.about & term.about)
     term = replace(term, yours=tuple(s for s in term.yours if s.line in lines) or term.yours)
@@ -196,19 +199,19 @@ def _fault(term: Term, text: str, reference: str, probes: Probes) -> Verdict:
                 f"The prior in {{}} is right, but it is on a function of {name}, and its Jacobian "
                 "is missing."
             )
-            return at(stated.yours, "jacobian_missing", words)
+            return _at(stated.yours, "jacobian_missing", words)
         if not adjusted.theirs:
             words = f"The prior on {name} is right, and needs no Jacobian or other term ({{}})."
-            return at(adjusted.yours, "extra_jacobian", words)
+            return _at(adjusted.yours, "extra_jacobian", words)
         words = f"The prior on {name} is right, but its Jacobian, in {{}}, is not."
-        return at(adjusted.yours, "wrong_jacobian", words)
+        return _at(adjusted.yours, "wrong_jacobian", words)
     words = f"The prior on {name}, in {{}}, is not the task's."
     is_same_family = _families(term.yours) == _families(term.theirs)
     if is_same_family and adjusted.yours and is_right(adjusted, text, reference, probes):
-        return at(stated.yours, "wrong_prior", f"{words} Its Jacobian is right.")
+        return _at(stated.yours, "wrong_prior", f"{words} Its Jacobian is right.")
     is_bare = all(re.fullmatch(r"[\w\s\[\]]+", _variates(s)) for s in term.yours)
     if adjusted.theirs and is_bare and is_same_family:
         words += f" Yours is on {name} itself, and the task's is on a function of it."
     elif adjusted.theirs and is_same_family:
         words = f"The prior on {name} and its Jacobian, in {{}}, do not add up to the task's."
-    return at(term.yours, "wrong_prior", words)
+    return _at(term.yours, "wrong_prior", words)
