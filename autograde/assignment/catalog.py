@@ -46,8 +46,12 @@ def home_of(name: str, own: list[str]) -> str:
             return assignment
     known = [*own, *(known for names in assignments().values() for known in names)]
     advice = f"One of your instructor's own needs their {declarations.FILE} beside the notebook."
-    guesses = difflib.get_close_matches(name, own) or [one for one in own if name in one]
-    if guesses := guesses or difflib.get_close_matches(name, known):
+    guesses = (
+        difflib.get_close_matches(name, own)
+        or [one for one in own if name in one]
+        or difflib.get_close_matches(name, known)
+    )
+    if guesses:
         advice = f"Did you mean {guesses[0]}?"
     if own:
         advice += f" This assignment has: {', '.join(own)}."

@@ -32,9 +32,8 @@ def given_code(source: str, cells: list[Cell], is_withheld: bool) -> str:
         for alias in node.names
     ]
     secret = {"EXERCISES", "checker", *checker.__all__} - {"Case", "close"}
-    for node in ast.walk(ast.parse(source)) if is_withheld else ():
-        if isinstance(node, ast.keyword) and node.arg in ("reference", "also", "other_answers"):
-            secret.update(getattr(n, "id", "") for n in getattr(node.value, "elts", [node.value]))
+    if is_withheld:
+        secret |= _right_answers(source)
     for name in wanted:
         if leaked := secret & ({name} | names(needed_for([name], [source])).reads):
             raise Refusal(
@@ -44,6 +43,35 @@ def given_code(source: str, cells: list[Cell], is_withheld: bool) -> str:
     return needed_for(wanted, [source]) if wanted else ""
 
 
+def _right_answers(source: str) -> set[str]:
+    """The names that are declared as a reference or as another right answer."""
+    found = set()
+    for node in ast.walk(ast.parse(source)):
+        if isinstance(node, ast.keyword) and node.arg in ("reference", "also", "other_answers"):
+            answers = getattr(node.value, "elts", [node.value])
+            found |= {answer.id for answer in answers if isinstance(answer, ast.Name)}
+    return found
+
+
+class _Conceal(ast.NodeTransformer):
+    """Drops every `other_answers`, and all of these choices but their hints."""
+
+    def __init__(self, choices: dict[str, Choice]) -> None:
+        self.choices = choices
+        self.concealed: dict[str, frozenset[str]] = {}  # with the variables behind its letter
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        options = {option.arg: option.value for option in node.keywords}
+        match node.args[0] if node.args else options.get("id"):
+            case ast.Constant(str() as name) if name in self.choices:
+                right = ast.unparse(options["right"]) if "right" in options else ""
+                self.concealed[name] = names(right).needs
+                hints = list(self.choices[name].hints)
+                return ast.parse(f"Choice({name!r}, hints={hints!r})", mode="eval").body
+        node.keywords = [option for option in node.keywords if option.arg != "other_answers"]
+        return self.generic_visit(node)
+
+
 def self_checks(source: str, declared: Declared) -> str:
     """The declarations that `%check` needs: no worked answers, and nothing of a marked choice."""
     choices = {
@@ -51,23 +79,10 @@ def self_checks(source: str, declared: Declared) -> str:
         for name, exercise in declared.exercises.items()
         if isinstance(exercise, Choice) and not declared.is_lesson
     }
-    concealed: dict[str, frozenset[str]] = {}  # with the variables that its right letter is from
-
-    class Conceal(ast.NodeTransformer):
-        def visit_Call(self, node: ast.Call) -> ast.AST:
-            first = node.args[:1] or [
-                option.value for option in node.keywords if option.arg == "id"
-            ]
-            if (name := getattr(next(iter(first), None), "value", None)) in choices:
-                right = (option.value for option in node.keywords if option.arg == "right")
-                concealed[name] = names("".join(map(ast.unparse, right))).needs
-                hints = list(choices[name].hints)
-                return ast.parse(f"Choice({name!r}, hints={hints!r})", mode="eval").body
-            node.keywords = [option for option in node.keywords if option.arg != "other_answers"]
-            return self.generic_visit(node)
-
-    stripped = ast.unparse(Conceal().visit(ast.parse(source)))
-    for name in choices.keys() - concealed.keys():
+    conceal = _Conceal(choices)
+    stripped = ast.unparse(conceal.visit(ast.parse(source)))
+    if missed := choices.keys() - conceal.concealed.keys():
+        name = min(missed)
         raise Refusal(
             f'declare {name} as Choice("{name}", ...), with its id written out, so that its '
             f"answer can be left out of the students' {FILE}."
@@ -78,7 +93,7 @@ def self_checks(source: str, declared: Declared) -> str:
         if declared.is_lesson or getattr(declared.exercises.get(name), "runs_source", False)
     }
     kept = needed_for(["EXERCISES", "LESSON"], ["from autograde.checker import Choice", stripped])
-    for name, variables in concealed.items():
+    for name, variables in conceal.concealed.items():
         if leaked := variables & names(kept).defines:
             raise Refusal(
                 f"the right letter of {name} comes from {min(leaked)}, which students would get "

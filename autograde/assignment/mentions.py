@@ -14,6 +14,7 @@ from autograde.assignment.names import parse
 
 ANSWER_MARKERS = re.compile(r'BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|"solution":\s*true')
 TAKES_A_PATH = re.compile(r"(read|load|open|glob|from(txt|file)|Path|join|dir|walk|path\.)\w*$")
+LIKE_A_PATH = re.compile(r"\w\.[A-Za-z]|[*}]\.\w|/")
 WRITES = re.compile(r"\b(to_(?!datetime|numeric)|save|write|dump|print)\w*$")
 WRITE_MODE = re.compile(r"\bopen\(.*'[wx]b?\+?'")
 LINK = re.compile(r"""\]\(<?([^)>"]+)|\b(?:src|href)=["']([^"']+)|^\[[^]]+\]: *(\S+)""", re.M)
@@ -41,12 +42,14 @@ def inputs(code: str) -> str:
             found.append(ast.unparse(node))
         elif isinstance(node, ast.Constant | ast.JoinedStr):
             text = ast.unparse(node)
-            found += [text] * (is_a_path or bool(re.search(r"\w\.[A-Za-z]|[*}]\.\w|/", text)))
-        if isinstance(node, ast.Call):
+            if is_a_path or LIKE_A_PATH.search(text):
+                found.append(text)
+            continue
+        elif isinstance(node, ast.Call):
             is_a_path = bool(TAKES_A_PATH.search(ast.unparse(node.func)))
         writes = _writes(node)
         children = (c for c in ast.iter_child_nodes(node) if not (writes and _is_text(c)))
-        nodes += [(child, is_a_path) for child in children if not isinstance(node, ast.JoinedStr)]
+        nodes += [(child, is_a_path) for child in children]
     return "\n".join(found)
 
 

@@ -50,12 +50,12 @@ def names(source: str) -> Names:
         found = found if runs_at_once else later
         found.update(s.get_name() for s in scope.get_symbols() if s.is_global())
         scopes += [(inner, found) for inner in scope.get_children()]
-    known = defines | set(dir(builtins))
+    built_in = set(dir(builtins))
     return Names(
         defines,
-        frozenset(now - known),
-        frozenset(later - set(dir(builtins))),
-        frozenset(now | later),
+        needs=frozenset(now - defines - built_in),
+        needs_later=frozenset(later - built_in),
+        reads=frozenset(now | later),
     )
 
 

@@ -21,7 +21,7 @@ def find_parts(folder: Path, strict: bool = False) -> dict[str, list[Cell]]:
             if strict:
                 raise Refusal(f"{file.name} {error}. Mend it or move it away.") from None
             continue
-        original = next((name for name in parts if _is_copy(file.stem, cells, name, parts)), None)
+        original = next((n for n in parts if _is_copy(file.stem, cells, n, parts[n])), None)
         if original is None and (file.stem == folder.name or any(c.is_scored for c in cells)):
             parts[file.stem] = cells
         elif strict and original not in (None, folder.name) and "-Copy" not in file.stem:
@@ -39,11 +39,12 @@ def find_parts(folder: Path, strict: bool = False) -> dict[str, list[Cell]]:
     return dict(sorted(parts.items()))
 
 
-def _is_copy(name: str, cells: list[Cell], other: str, parts: dict[str, list[Cell]]) -> bool:
+def _is_copy(name: str, cells: list[Cell], other: str, its_cells: list[Cell]) -> bool:
     if re.fullmatch(rf"{re.escape(other)}(-Copy\d+)+", name):
         return True
-    if {c for cell in cells for c in cell.checks} & {c for o in parts[other] for c in o.checks}:
+    checks = {check for cell in cells for check in cell.checks}
+    if any(checks.intersection(cell.checks) for cell in its_cells):
         return True
     questions = {(cell.name, cell.source) for cell in cells if cell.is_scored}
-    shared = questions & {(cell.name, cell.source) for cell in parts[other]}
+    shared = questions & {(cell.name, cell.source) for cell in its_cells}
     return 2 * len(shared) > len(questions)

@@ -57,7 +57,8 @@ class Release:
     def files(self) -> dict[str, bytes]:
         """What a student's code finds beside the notebook in grading."""
         ours = [f"{notebook}.ipynb" for notebook in self.sources]
-        ours += [FILE] if self.declarations else []
+        if self.declarations:
+            ours.append(FILE)
         return {n: data for n, data in self.handout.items() if n not in ours} | self.kept_files
 
     def declaring(self, name: str) -> Declarations:

@@ -1,6 +1,5 @@
 """Trying a release as students and the grader will meet it, before anyone gets it."""
 
-import dataclasses
 import json
 import re
 from collections.abc import Callable
@@ -13,7 +12,6 @@ from autograde.assignment.snapshot import Release
 from autograde.checker import Challenge, Choice, Exercise, plain, withheld
 from autograde.checker.exercise import SELF_CHECK_SEED, working_in
 from autograde.checker.observe import Observation, observe
-from autograde.checker.verdict import Verdict
 from autograde.errors import Refusal
 
 if TYPE_CHECKING:
@@ -32,9 +30,9 @@ def verify(release: Release, seed: Callable[[str], int], grade: Grader) -> None:
     for name in release.checks:
         exercise = release.exercise(name)
         with blaming(f"the declaration of {name}"), working_in(exercise.folder):
-            varies = exercise.runs_source or exercise.request(SELF_CHECK_SEED).cases
-            for one in (SELF_CHECK_SEED, seed(name)) if varies else (SELF_CHECK_SEED,):
-                _declaration(exercise, one)
+            _declaration(exercise, SELF_CHECK_SEED)
+            if exercise.runs_source or exercise.request(SELF_CHECK_SEED).cases:
+                _declaration(exercise, seed(name))
             _self_check(release, exercise)
     _solution(grade({file: worked(release, file) for file in release.solutions}))
     _blank(grade({file: release.handout[file] for file in release.solutions}))
@@ -92,11 +90,11 @@ def _declaration(exercise: Exercise, seed: int) -> None:
         (m.name, _run(exercise, f"mistake {m.name}", m.wrong, seed)) for m in exercise.mistakes
     ]
     for what, written in _right_answers(exercise).items():
-        seen = dataclasses.replace(_run(exercise, what, written, seed), borrowed="")
+        seen = _run(exercise, what, written, seed)
         if not (verdict := exercise.judge(seen, seed)).passed:
             raise Refusal(f"the {what} of {exercise.id} fails. {verdict.in_full}")
     for name, seen in wrong:
-        if exercise.judge(dataclasses.replace(seen, borrowed=""), seed).passed:
+        if exercise.judge(seen, seed).passed:
             raise Refusal(
                 f"the mistake {name} of {exercise.id} passes: it is right, or the cases and the "
                 "tolerance do not show it."
@@ -104,34 +102,39 @@ def _declaration(exercise: Exercise, seed: int) -> None:
 
 
 def _right_answers(exercise: Exercise) -> dict[str, Any]:
-    reference = dict(zip(["reference"], exercise.right_answers(), strict=False))
-    others = enumerate(exercise.other_answers, 1)
-    return reference | {f"other answer {number}": written for number, written in others}
+    found = {}
+    if declared := exercise.right_answers():
+        found["reference"] = declared[0]
+    for number, written in enumerate(exercise.other_answers, 1):
+        found[f"other answer {number}"] = written
+    return found
 
 
 def _run(exercise: Exercise, what: str, written: Any, seed: int) -> Observation:
-    """Through JSON, as in grading."""
+    """Through JSON, as in grading. An author's own answer may call the reference."""
     with blaming(f"the {what} of {exercise.id}"):
         seen = observe(exercise.answer(written), exercise.request(seed))
     if seen.stop:
         why = seen.error or "It does not take the arguments of the cases."
         raise Refusal(f"the {what} of {exercise.id} does not run. {why}")
-    return Observation(**plain.loads(plain.dumps(vars(seen))))
+    return Observation(**plain.loads(plain.dumps(vars(seen) | {"borrowed": ""})))
 
 
 def _self_check(release: Release, exercise: Exercise) -> None:
     """With nothing but the files that students get, `%check` must accept the reference."""
-    name = exercise.id
-    for written in exercise.right_answers()[:1]:
-        verdict = Verdict("passed", "")
-        if release.withheld:
-            outline = plain.loads(release.handout[withheld.FILE])[name]
-            verdict = withheld.check(name, exercise.answer(written), outline)
-        elif FILE in release.handout and release.declaring(name) is release.declarations[0]:
-            theirs = Declarations(release.handout[FILE].decode(), release.files).load()
-            verdict = theirs.exercises[name].check(exercise.answer(written))
-        if verdict.state not in ("passed", "recorded") and verdict.mistake != "uses_reference":
-            raise Refusal(f"in the students' copy, %check {name} fails. {verdict.in_full}")
+    name, right = exercise.id, exercise.right_answers()
+    if not right:
+        return
+    if release.withheld:
+        outline = plain.loads(release.handout[withheld.FILE])[name]
+        verdict = withheld.check(name, exercise.answer(right[0]), outline)
+    elif FILE in release.handout and release.declaring(name) is release.declarations[0]:
+        theirs = Declarations(release.handout[FILE].decode(), release.files).load()
+        verdict = theirs.exercises[name].check(exercise.answer(right[0]))
+    else:
+        return
+    if verdict.state not in ("passed", "recorded") and verdict.mistake != "uses_reference":
+        raise Refusal(f"in the students' copy, %check {name} fails. {verdict.in_full}")
 
 
 def _require_graded(which: str, graded: "Graded") -> None:
@@ -141,7 +144,8 @@ def _require_graded(which: str, graded: "Graded") -> None:
 
 def _solution(graded: "Graded") -> None:
     _require_graded("solution", graded)
-    for cell, error in graded.errors:
+    if graded.errors:
+        cell, error = graded.errors[0]
         raise Refusal(f"in the students' copy, even when solved, {cell.label} stops with {error}")
     for key, question in graded.result.questions.items():
         if key in graded.causes and (graded.causes[key] or question.score != question.points):

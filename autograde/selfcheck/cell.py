@@ -90,7 +90,7 @@ class Run:
         if name not in self.defines and (self.misspelling_of(name) or not self.failure):
             return self._misnamed(name)
         body = top_level(self.code)
-        ends = [node.end_lineno for node in body if name in statement(node).changes]
+        ends = [node.end_lineno or 0 for node in body if name in statement(node).changes]
         if self.failure and not (ends and self.failure.rows and self.failure.rows[0] > ends[-1]):
             return stopped(name, self.failure, Request())
         return None

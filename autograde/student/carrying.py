@@ -122,8 +122,13 @@ def _is_work(cell: Cell, was: str | None) -> bool:
 def _new_cell(cell: Cell, has_id: bool) -> dict[str, Any]:
     from nbformat import v4  # slow to import
 
-    makers = {"code": v4.new_code_cell, "markdown": v4.new_markdown_cell, "raw": v4.new_raw_cell}
-    new = dict(makers[cell.kind](cell.source))
+    new: dict[str, Any]
+    if cell.kind == "code":
+        new = v4.new_code_cell(cell.source)
+    elif cell.kind == "markdown":
+        new = v4.new_markdown_cell(cell.source)
+    else:
+        new = v4.new_raw_cell(cell.source)
     if cell.attachments and cell.kind != "code":
         new["attachments"] = cell.attachments  # after validation, which damaged ones would fail
     if not has_id:

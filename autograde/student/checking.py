@@ -50,7 +50,9 @@ class Checks:
         work = partial(withheld.check, name, self.shell.user_ns.get(name, MISSING), outline)
 
         def looked_over(run: Run | None) -> Verdict:
-            return (run and run.fault(name)) or apart(work, judging.SECONDS, or_here=True)
+            if run and (fault := run.fault(name)):
+                return fault
+            return apart(work, judging.SECONDS, or_here=True)
 
         return self._with_its_cell(
             name, lambda run: judging.ending_in_a_verdict(partial(looked_over, run), run)

@@ -25,9 +25,8 @@ class Copy:
         for name in missing:
             content = self.new[name]
             others = [f / name for f in begun if name not in self.given and (f / name).is_file()]
-            for other in others[:1]:
-                if _has_work(name, other.read_bytes(), None, content):
-                    content = _carried_over(name, other.read_bytes(), None, content)
+            if others and _has_work(name, mine := others[0].read_bytes(), None, content):
+                content = _carried_over(name, mine, None, content)
             write(self.folder / name, content)
             self._note(name)
         return bool(missing)

@@ -11,7 +11,7 @@ from tornado import web
 
 from autograde.assignment.cells import cells_from
 from autograde.errors import Refusal
-from autograde.student import needs, outline
+from autograde.student import needs, questions
 from autograde.student.panel import Panel
 
 _one_at_a_time = threading.Lock()
@@ -59,7 +59,7 @@ class PlanHandler(_Handler):
     def post(self) -> None:
         body = self.get_json_body() or {}
         cells, position = cells_from(body["cells"]), body["position"]
-        exercises = ([answer, *tests] for answer, tests in outline.tests_of(cells).items())
+        exercises = ([answer, *tests] for answer, tests in questions.tests_of(cells).items())
         targets = next((found for found in exercises if position in found), [position])
         folder = (self.panel.root / body["path"]).parent
         before = needs.to_run(

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from autograde.assignment.cells import Cell
-from autograde.student import outline, workspace
-from autograde.student.outline import Question
+from autograde.student import questions, workspace
+from autograde.student.questions import Question
 from autograde.student.workspace import Handout
 
 
@@ -43,13 +43,13 @@ def rows(folder: Path, on_screen: Mapping[Path, list[Cell]] | None = None) -> li
     for handout in workspace.contents(folder):
         for file in handout.notebooks:
             notebook = folder / handout.place / file
-            cells, saved = outline.as_saved(notebook)
+            cells, saved = questions.as_saved(notebook)
             if on_screen is not None:
                 cells, saved = on_screen.get(notebook, cells), math.inf
-            cells = cells or outline.as_saved(Path(handout.source, file))[0]
-            questions = outline.questions(cells, notebook.parent, saved)
-            title = outline.title(cells) or notebook.stem
-            found.append(Row(handout, notebook, title, cells, questions))
+            cells = cells or questions.as_saved(Path(handout.source, file))[0]
+            asked = questions.in_notebook(cells, notebook.parent, saved)
+            title = questions.title(cells) or notebook.stem
+            found.append(Row(handout, notebook, title, cells, asked))
     return found
 
 
@@ -57,7 +57,6 @@ def next_up(course: list[Row]) -> tuple[Row, Question] | None:
     """The first thing left, from the last check onwards, and then from the beginning."""
     every = [(row, question) for row in course for question in row.questions]
     last = max(range(len(every)), key=lambda i: every[i][1].time, default=0)
-    same_notebook = [pair for pair in every[:last] if pair[0] is every[last][0]]
-    rest = [pair for pair in every[last:] if pair[0] is every[last][0]]
-    ordered = [*rest, *same_notebook, *every[last:], *every]
+    onwards = every[last:] + every[:last]
+    ordered = sorted(onwards, key=lambda pair: pair[0] is not every[last][0])  # its notebook first
     return next(((row, question) for row, question in ordered if not question.is_done), None)

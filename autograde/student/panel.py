@@ -6,7 +6,7 @@ from typing import Any, Protocol
 
 from autograde.assignment.cells import Cell
 from autograde.errors import Refusal
-from autograde.student import outline, overview, workspace
+from autograde.student import overview, questions, workspace
 from autograde.student.overview import Row
 from autograde.student.workspace import Handout
 
@@ -75,7 +75,7 @@ class Panel:
             "notebooks": list(map(self._entry, rows)),
             "next": up_next and {"path": self._path(up_next[0].notebook), **vars(up_next[1])},
             "questions": {
-                self._path(notebook): list(map(vars, outline.questions(cells, notebook.parent)))
+                self._path(notebook): list(map(vars, questions.in_notebook(cells, notebook.parent)))
                 for notebook, cells in self.on_screen.items()
             },
         }
@@ -90,7 +90,7 @@ class Panel:
     def _texts(self, folder: Path) -> dict[str, list[str]]:
         """Of every notebook, since all are handed in and they may be working in a renamed one."""
         return {
-            file.name: [c.source for c in self.on_screen.get(file) or outline.as_saved(file)[0]]
+            file.name: [c.source for c in self.on_screen.get(file) or questions.as_saved(file)[0]]
             for file in folder.glob("*.ipynb")
         }
 

@@ -55,8 +55,8 @@ class Progress:
     def record(self, name: str, verdict: Verdict, source: str) -> None:
         """A check that found no answer in the kernel, or was cut short, changes nothing."""
         if verdict.state not in ("unattempted", "unjudged"):
-            facts = {"state": verdict.state, "answer": source and answer_digest(source)}
-            facts["checks"] = self.checks
+            answer = answer_digest(source) if source else ""
+            facts = {"state": verdict.state, "answer": answer, "checks": self.checks}
             with contextlib.suppress(OSError):  # a read-only folder must not cost the verdict
                 write(self.assignment / f"{name}.json", json.dumps(facts))
 

@@ -38,12 +38,13 @@ def tests_of(cells: list[Cell]) -> dict[int, list[int]]:
     positions = {id(cell): position for position, cell in enumerate(cells)}
     found: dict[int, list[int]] = {i: [] for i, cell in enumerate(cells) if cell.is_answer}
     for position, test in enumerate(cells):
-        for answer in answers_to(test, cells) if test.is_test else ():
-            found[positions[id(answer)]].append(position)
+        if test.is_test:
+            for answer in answers_to(test, cells):
+                found[positions[id(answer)]].append(position)
     return found
 
 
-def questions(cells: list[Cell], folder: Path, saved: float = math.inf) -> list[Question]:
+def in_notebook(cells: list[Cell], folder: Path, saved: float = math.inf) -> list[Question]:
     """`saved` is when the cells were last as the student has them."""
     progress, found = Progress(folder), dict[str, Question]()
     anywhere = {answer_digest(cell.source) for cell in cells if cell.kind == "code"}
@@ -60,9 +61,8 @@ def questions(cells: list[Cell], folder: Path, saved: float = math.inf) -> list[
             found.setdefault(name, Question(name, position, state, last.time))
         if not checks:
             name = answer.name.removesuffix("_answer")
-            found.setdefault(
-                name, Question(name, position, "blank" if answer.is_blank else "written")
-            )
+            state = "blank" if answer.is_blank else "written"
+            found.setdefault(name, Question(name, position, state))
     return list(found.values())
 
 

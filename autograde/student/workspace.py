@@ -74,8 +74,12 @@ def prepare(
     changed, listed = [], []
     with FileLock(folder / OURS / "lock"):
         for one in shipped_course() if handouts is None else handouts:
-            homes = (folder / top / one.group / one.name for top in (f"{OURS}/given", EARLIER))
-            copy = Copy(Path(one.source), folder / one.place, *homes)
+            copy = Copy(
+                Path(one.source),
+                folder / one.place,
+                originals=folder / OURS / "given" / one.group / one.name,
+                earlier=folder / EARLIER / one.group / one.name,
+            )
             begun = [folder / one.name, folder / FOLDER / one.name] if one.group else []
             added, outdated = copy.add_missing(begun), copy.outdated()
             is_held = one.place not in accepted and (one.place in in_use or any(outdated.values()))

@@ -36,9 +36,11 @@ def choose(
             faults.append(f"{file} {error}")
             continue
         likeness = {name: resemblance(cells, released) for name, released in notebooks.items()}
-        name = max(
-            likeness, key=lambda name: sum(likeness[name]) + BELONGS * (file == f"{name}.ipynb")
-        )
+        fit = {name: sum(shares) for name, shares in likeness.items()}
+        for name in notebooks:
+            if file == f"{name}.ipynb":
+                fit[name] += BELONGS
+        name = max(fit, key=lambda name: fit[name])
         if max(likeness[name]) < BELONGS:
             strangers.append(f"{file} is not this assignment's notebook")
         else:
@@ -51,11 +53,13 @@ def choose(
         others = ", ".join(PurePosixPath(file).name for file in list(submission.files)[:5])
         nothing = f"there is no notebook, only {others}" if others else "there is no notebook"
         raise Unreadable("; ".join(faults + strangers) or nothing)
-    missing = [f"{name}.ipynb was not handed in" for name in notebooks if name not in chosen]
-    flags += [f"{text}." for text in faults + missing + ([] if all_worked else strangers)]
-    blank = {name: notebooks[name] for name in notebooks if name not in chosen}
-    chosen |= {name: Repaired(repair(cells, cells).cells) for name, cells in blank.items()}
-    return {name: chosen[name] for name in notebooks}, flags
+    for name, released in notebooks.items():
+        if name not in chosen:
+            faults.append(f"{name}.ipynb was not handed in")
+            chosen[name] = Repaired(repair(released, released).cells)
+    if not all_worked:
+        faults += strangers
+    return {name: chosen[name] for name in notebooks}, flags + [f"{text}." for text in faults]
 
 
 def _best(name: str, found: list[Candidate]) -> Repaired:

@@ -10,7 +10,7 @@ import textwrap
 from autograde.assignment.cells import Cell
 from autograde.assignment.names import Names, names, top_level
 
-MAX_BORROWED = 50
+MAX_COPIED = 50
 DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 
@@ -18,16 +18,17 @@ def _names(cell: Cell) -> Names:
     return names(cell.full_source or cell.source) if cell.kind == "code" else Names()
 
 
-def borrow(cells: list[Cell], expected: list[Cell], spare: list[Cell]) -> list[Cell]:
+def with_definitions(cells: list[Cell], expected: list[Cell], spare: list[Cell]) -> list[Cell]:
     """`cells`, with what the `expected` ones need. A `spare` cell is no longer in the notebook."""
     sources: dict[str, list[Cell]] = {}
     for cell in [*cells, *spare]:
-        for name in () if cell.is_test else _names(cell).defines:
-            sources.setdefault(name, []).append(cell)
+        if not cell.is_test:
+            for name in _names(cell).defines:
+                sources.setdefault(name, []).append(cell)
     demanding = set(map(id, expected))
     result: list[Cell] = []
     defined: dict[str, Names] = {}
-    borrowed: set[str] = set()
+    copied: set[str] = set()
 
     def supply(needer: Names, own_work_only: bool) -> None:
         wanted = sorted(needer.needs)
@@ -35,10 +36,10 @@ def borrow(cells: list[Cell], expected: list[Cell], spare: list[Cell]) -> list[C
             # A test never takes its answer from another question that uses the same name.
             barred = demanding if own_work_only and name in needer.needs else set()
             source = next((cell for cell in sources.get(name, []) if id(cell) not in barred), None)
-            if source and name not in {*defined, *borrowed} and len(borrowed) < MAX_BORROWED:
-                borrowed.add(name)
+            if source and name not in defined and name not in copied and len(copied) < MAX_COPIED:
+                copied.add(name)
                 code = _statements(source, name)
-                supply(names(code), False)
+                supply(names(code), own_work_only=False)
                 guard = f"# Added in grading.\nif {name!r} not in globals():\n"
                 result.append(Cell("code", guard + textwrap.indent(code, "    ")))
                 defined[name] = names(code)

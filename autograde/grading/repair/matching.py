@@ -1,6 +1,7 @@
 """Finding the released cells in a student's notebook, by label, id, content and position."""
 
 import ast
+from collections import Counter
 from itertools import groupby
 
 from autograde.assignment.cells import Cell
@@ -23,7 +24,8 @@ def answer_names(released: list[Cell]) -> dict[str, int]:
         if cell.is_answer and cell.kind == "code"
         for name in names(cell.source).defines
     ]
-    return {name: position for name, position in pairs if [n for n, _ in pairs].count(name) == 1}
+    counts = Counter(name for name, _ in pairs)
+    return {name: position for name, position in pairs if counts[name] == 1}
 
 
 def resemblance(cells: list[Cell], released: list[Cell]) -> tuple[float, float]:
@@ -90,12 +92,12 @@ def _loosen_copies(cells: list[Cell], released: list[Cell], places: list[int | N
         rank = (named, at_home, bool(worked) and released[place].is_answer)
         ranked.setdefault(place, []).append((rank, worked if released[place].is_answer else run))
     for place, found in ranked.items():
-        if released[place].is_answer or (
-            released[place].kind == "code" and not released[place].is_test
-        ):
-            _, home = max(found, key=lambda item: item[0])
-            for i in (i for _, run in found if run is not home for i in run):
-                places[i] = None
+        original = released[place]
+        if original.is_answer or (original.kind == "code" and not original.is_test):
+            found.remove(max(found, key=lambda item: item[0]))
+            for _, copies in found:
+                for i in copies:
+                    places[i] = None
 
 
 def _worked(
@@ -132,14 +134,15 @@ def _match_by_position(cells: list[Cell], released: list[Cell], places: list[int
         if not wanted.is_answer:
             continue
         blank = not _worked(cells, released, places, position)
-        anchors = [position] if blank or wanted.kind != "code" else []
+        is_written = wanted.kind != "code"
+        anchors = [position] if blank or is_written else []
         if blank:  # look also under the nearest cell above it that is there
             anchors += [i for i in range(position) if i in places][-1:]
-        above = None
-        for i, cell in enumerate(cells):
-            if places[i] is not None:
-                above = places[i]
-            elif (above in anchors or (above is None and blank and len(anchors) == 1)) and (
-                _is_prose(cell) == (wanted.kind != "code") and cell.source.strip()
-            ):
+        if blank and len(anchors) == 1:  # there is none, so it belongs at the top
+            anchors.append(-1)
+        above = -1
+        for i, (cell, place) in enumerate(zip(cells, places, strict=True)):
+            if place is not None:
+                above = place
+            elif above in anchors and cell.source.strip() and _is_prose(cell) == is_written:
                 places[i] = position

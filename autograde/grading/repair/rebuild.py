@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from autograde.assignment.cells import CHECK_LINE, Cell
 from autograde.assignment.names import additions, names
-from autograde.grading.repair.definitions import borrow
+from autograde.grading.repair.definitions import with_definitions
 from autograde.grading.repair.matching import answer_names, match, squeeze, untouched
 from autograde.grading.repair.splits import rejoin
 
@@ -41,7 +41,14 @@ def repair(submitted: list[Cell], released: list[Cell]) -> Repaired:
     found = [place for place in places if place is not None]
     if found != sorted(found):
         out.repairs.append("Cells that had been moved were put back in the released order.")
+    _rebuild(cells, places, released, out)
+    _notice_stray_answers(cells, places, released, out)
+    return out
 
+
+def _rebuild(
+    cells: list[Cell], places: list[int | None], released: list[Cell], out: Repaired
+) -> None:
     # A loose cell stays under the released cell that it followed.
     groups: dict[int, list[tuple[Cell, bool]]] = {}
     above = -1
@@ -59,22 +66,25 @@ def repair(submitted: list[Cell], released: list[Cell]) -> Repaired:
         elif original.is_locked:
             kept = _locked(pieces, original, out)
             edits = [additions(p.source, original.source) for p in pieces if p.kind == "code"]
-            # What was added to a test runs only if it is needed, as it may disturb later tests.
-            (spare if original.is_test else kept[0]).extend(Cell("code", e) for e in edits if e)
+            added = [Cell("code", edit) for edit in edits if edit]
+            if original.is_test:  # it runs only if it is needed, as it may disturb later tests
+                spare += added
+            else:
+                kept[0] += added
         else:
             kept = [[_own(piece)] for piece in pieces]
-            spare += [_own(original)] * (not pieces and original.kind == "code")
+            if not pieces and original.kind == "code":
+                spare.append(_own(original))
         expected += [cell for replacement in kept for cell in replacement]
         replacements = iter(kept)
-        out.cells += next(replacements, []) if not pieces else []
+        if not pieces:
+            out.cells += next(replacements, [])
         for cell, is_piece in group:
             out.cells += next(replacements, []) if is_piece else [_own(cell)]
-    supplied = borrow(out.cells, expected, spare)
+    supplied = with_definitions(out.cells, expected, spare)
     if len(supplied) > len(out.cells):
         out.repairs.append("A definition that was deleted, or comes too late, was copied in.")
     out.cells = supplied
-    _notice_stray_answers(cells, places, released, out)
-    return out
 
 
 def _without_tests(cell: Cell, released: list[Cell]) -> Cell:
@@ -120,10 +130,12 @@ def _answer(pieces: list[Cell], original: Cell, out: Repaired) -> list[list[Cell
         prose = dict.fromkeys(piece.source for piece in worked)
         images = {name: image for piece in worked for name, image in piece.attachments.items()}
         return [[dataclasses.replace(original, source="\n\n".join(prose), attachments=images)]]
-    kept = [
-        [Cell("code", p.source)] if p in worked else [_own(p)] * (not untouched(p, original))
-        for p in pieces
-    ]
+    kept: list[list[Cell]] = []
+    for piece in pieces:
+        if piece in worked:
+            kept.append([Cell("code", piece.source)])
+        else:
+            kept.append([] if untouched(piece, original) else [_own(piece)])
     kept[pieces.index(worked[0])][0].nbgrader = original.nbgrader
     written = {name for piece in worked for name in names(piece.source).defines}
     if len(worked) < len(pieces) and names(original.source).defines - written:
@@ -157,15 +169,12 @@ def _notice_stray_answers(
             (code if cell.kind == "code" else prose).append(cell.source)
         elif place is not None and cell.kind != "code" and not released[place].is_answer:
             new = set(cell.source.split()) - set(released[place].source.split())
-            prose += [cell.source] * (len(new) > 3 and place > 0)  # the title may gain a name
+            if len(new) > 3 and place > 0:  # the title may gain a name
+                prose.append(cell.source)
     for position, box in enumerate(released):
-        stray = prose + code * (box.kind == "code")
-        if (
-            box.is_answer
-            and box.is_scored
-            and box.name not in out.answers
-            and (stray or position not in places)
-        ):
+        stray = prose + code if box.kind == "code" else prose
+        is_empty = box.is_answer and box.is_scored and box.name not in out.answers
+        if is_empty and (stray or position not in places):
             out.answers[box.name] = "\n".join(stray) or "missing"
             out.flags.append(
                 f"The box of {box.name} is empty or gone, but its answer may be elsewhere."

@@ -12,7 +12,7 @@ LONGEST_SPLIT = 8  # pieces
 
 
 def rejoin(cells: list[Cell]) -> list[Cell]:
-    """Join code that was split in the middle of a statement or of a Stan program."""
+    """A Stan program counts as one statement."""
     joined: list[Cell] = []
     position = 0
     while position < len(cells):
