@@ -136,8 +136,9 @@ def _watch(child: psutil.Process, seconds: float) -> None:
 
 def _end(child: psutil.Process) -> None:
     with contextlib.suppress(psutil.NoSuchProcess):
-        for process in [*child.children(recursive=True), child] if child.is_running() else ():
-            process.kill()
+        if child.is_running():
+            for process in [*child.children(recursive=True), child]:
+                process.kill()
         child.wait()
     if sys.platform != "win32":
         with contextlib.suppress(ProcessLookupError, PermissionError):
@@ -146,7 +147,10 @@ def _end(child: psutil.Process) -> None:
 
 def _fork(work: Callable[[], object], folder: Path, seconds: float) -> int:
     with warnings.catch_warnings(action="ignore"):  # of threads, none of which the child needs
-        return os.fork() or _serve(work, folder, seconds)
+        pid = os.fork()
+        if pid == 0:
+            _serve(work, folder, seconds)
+    return pid
 
 
 def _spawn(work: Callable[[], object], folder: Path, seconds: float) -> int:

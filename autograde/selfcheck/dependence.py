@@ -51,8 +51,7 @@ def behind(source: Source, node: ast.AST) -> list[ast.expr]:
 
 def from_the_notebook(source: Source, namespace: dict[str, Any]) -> set[str]:
     """The variables that the code reads and does not set."""
-    names = {node.id for node in source.values if isinstance(node, ast.Name)}
-    names -= {*source.feeds, *source.arguments}
+    names = {use.id for use in source.variables} - {*source.feeds, *source.arguments}
     return {name for name in names & namespace.keys() if is_data(namespace[name])}
 
 
@@ -73,11 +72,10 @@ def nudged(case: Case) -> dict[str, Case]:
     changed = {}
     for name, value in case.items():
         if as_numbers(value) is not None and not isinstance(value, list | tuple):
-            is_whole = np.asarray(value).dtype.kind in "iu"
-            # An even grid stays even, and no ratio of two values stays as it was.
-            changed[name] = case | {
-                name: value + 1 if is_whole else 0.9 * value + 0.03 * np.max(value)
-            }
+            if np.asarray(value).dtype.kind in "iu":
+                changed[name] = case | {name: value + 1}
+            else:  # an even grid stays even, and no ratio of two values stays as it was
+                changed[name] = case | {name: 0.9 * value + 0.03 * np.max(value)}
     return changed
 
 

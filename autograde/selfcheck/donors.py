@@ -15,6 +15,8 @@ from autograde.selfcheck.source import Source, callee, symbol
 from autograde.selfcheck.trials import TRACE_SECONDS, Trials
 
 SUMMARIES = {"sum": "a total", "max": "a maximum", "mean": "an average"}
+MANY = 200  # values, which are then taken for draws: their number is the student's to choose
+ELEMENT = re.compile(r"(\w+)\[\d+\]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +64,9 @@ class Donors:
         for node in self.source.nodes:
             sign, pairs = symbol(node), []
             if isinstance(node, ast.BinOp) and sign:
-                pairs = [(node.left, node.right), (node.right, node.left)][: 1 + (sign in "+*")]
+                pairs = [(node.left, node.right)]
+                if sign in "+*":
+                    pairs.append((node.right, node.left))
             elif isinstance(node, ast.AugAssign) and sign:
                 pairs = [(node.target, node.value)]
             for rest, operand in pairs:
@@ -105,9 +109,7 @@ class Donors:
     def differences(self, donor: Donor, program: Program, trace: Trace, own: ast.expr) -> list[str]:
         """Sentences on how one of the student's values differs from this one."""
         found, a, b = [], as_numbers(trace.held[own]), as_numbers(donor.value)
-        if (
-            a is not None and b is not None and a.size != b.size and min(a.size, b.size) < 200
-        ):  # not draws
+        if a is not None and b is not None and a.size != b.size and min(a.size, b.size) < MANY:
             found.append(f"It is {describe(a)}, and should be {describe(b)}")
         if not (donor.node and (worked := self.trials.worked)):
             return found
@@ -119,10 +121,8 @@ class Donors:
         written = {n.id for n in ast.walk(own) if isinstance(n, ast.Name)}
         if self.case and (extra := (yours - theirs) & written) and theirs <= shared:
             found.append(f"{named(extra)} should play no part in it")
-        picked = (
-            re.findall(r"(\w+)\[\d+\]", text) for text in (program.source.of(own), self.source.text)
-        )
-        if few := set(next(picked)).difference(next(picked)) & shared:
+        picked = set(ELEMENT.findall(program.source.of(own))) & shared
+        if few := picked.difference(ELEMENT.findall(self.source.text)):
             found.append(
                 f"It uses only particular elements of {named(few)}, however many there are"
             )

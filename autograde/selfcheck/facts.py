@@ -62,32 +62,39 @@ def _results(start: Start, case: Case) -> tuple[Any, Any]:
 def _idle_arguments(start: Start) -> Iterator[Verdict]:
     """Those that the reference's result follows, and that the student's code never reads."""
     case, program = start.donors.case, start.program
-    expected = from_the_notebook(Source(start.trials.solution), program.namespace)
+    foreign = from_the_notebook(program.source, program.namespace)
     for function in program.source.body:
         if not (isinstance(function, ast.FunctionDef) and function.name == program.name):
             continue
         changed, usual, idle = nudged(case), fingerprint(_results(start, case)[1]), []
         for argument, key in zip(function.args.args, case, strict=False):
-            uses = [n for n in ast.walk(function) if getattr(n, "id", "") == argument.arg]
-            first = min(uses, key=lambda n: (n.lineno, isinstance(n.ctx, ast.Store)), default=None)  # type: ignore[attr-defined]
-            is_read = isinstance(getattr(first, "ctx", None), ast.Load)
-            if not is_read and (
-                key not in changed or fingerprint(_results(start, changed[key])[1]) != usual
-            ):
+            if argument.arg == "rng" or _reads(function, argument.arg):
+                continue
+            if key not in changed or fingerprint(_results(start, changed[key])[1]) != usual:
                 idle.append(argument.arg)
-        if idle := [name for name in idle if name != "rng"]:
-            words = (
-                f"Your function never uses its argument{'s' if len(idle) > 1 else ''} {named(idle)}"
-            )
-            if borrowed := from_the_notebook(program.source, program.namespace):
-                words += f", and reads {named(borrowed)} from the notebook"
+        if idle:
+            noun = "arguments" if len(idle) > 1 else "argument"
+            words = f"Your function never uses its {noun} {named(idle)}"
+            if foreign:
+                words += f", and reads {named(foreign)} from the notebook"
             yield at(function, f"{words}.", "argument_unused")
-        elif borrowed := from_the_notebook(program.source, program.namespace) - expected:
-            use = next(n for n in program.source.values if getattr(n, "id", "") in borrowed)
+        elif needless := foreign - _read_by_solution(start):
+            use = next(use for use in program.source.variables if use.id in needless)
             words = (
-                f"Your function reads {named(borrowed)} from the notebook, whatever it is given."
+                f"Your function reads {named(needless)} from the notebook, whatever it is given."
             )
             yield at(use, f"{words} Work from its own arguments.", "notebook_variable")
+
+
+def _reads(function: ast.FunctionDef, argument: str) -> bool:
+    """Whether it does so before it overwrites the argument."""
+    uses = [n for n in ast.walk(function) if isinstance(n, ast.Name) and n.id == argument]
+    uses.sort(key=lambda use: (use.lineno, isinstance(use.ctx, ast.Store)))
+    return bool(uses) and isinstance(uses[0].ctx, ast.Load)
+
+
+def _read_by_solution(start: Start) -> set[str]:
+    return from_the_notebook(Source(start.trials.solution), start.program.namespace)
 
 
 def _idle_results(start: Start, whole: Source) -> Iterator[Verdict]:
@@ -97,8 +104,7 @@ def _idle_results(start: Start, whole: Source) -> Iterator[Verdict]:
         return
     answer = whole.feeds[name][-1]
     read = {n.id: n for n in behind(whole, answer) if isinstance(n, ast.Name)}
-    yours = from_the_notebook(whole, namespace)
-    theirs = from_the_notebook(Source(start.trials.solution), namespace)
+    yours, theirs = from_the_notebook(whole, namespace), _read_by_solution(start)
     foreign = (yours - theirs) & read.keys()
     for fit in sorted(whole.feeds.keys() & namespace.keys() - {name}):
         rivals = {
@@ -154,8 +160,7 @@ def _other_family(start: Start, whole: Source) -> Iterator[Verdict]:
 def _leftovers(start: Start, whole: Source) -> Iterator[Verdict]:
     """Single numbers from the notebook, which a worked answer has no need of."""
     namespace = start.program.namespace
-    theirs = from_the_notebook(Source(start.trials.solution), namespace)
-    foreign = sorted(from_the_notebook(whole, namespace) - theirs)
+    foreign = sorted(from_the_notebook(whole, namespace) - _read_by_solution(start))
     if held := [f"`{n}` is {namespace[n]:g}" for n in foreign if isinstance(namespace[n], Real)]:
         words = f"You use numbers from other cells, where {listed(held)} now. Are those the task's?"
         yield failed(words)

@@ -44,7 +44,9 @@ def _idle(dicts: dict[str, Data], whole: Source) -> Iterator[Verdict]:
 def _wrong(dicts: dict[str, Data], start: Start, whole: Source) -> Iterator[Verdict]:
     for name in sorted(whole.feeds.keys() & dicts.keys()):
         alike = [right for right in _worked_data(start) if right.keys() == dicts[name].keys()]
-        for key, right in alike[0].items() if len(alike) == 1 else ():
+        if len(alike) != 1:
+            continue
+        for key, right in alike[0].items():
             if words := _difference(as_numbers(dicts[name][key]), as_numbers(right)):
                 where = f"In line {whole.feeds[name][0].lineno}, the `{key}` in `{name}`"
                 yield at(whole.feeds[name][0], f"{where} {words}.", "wrong_data")

@@ -29,7 +29,9 @@ def _by_line(source: Source) -> dict[int, tuple[int, str]]:
     for node in sorted((n for n in source.nodes if isinstance(n, ast.stmt)), key=source.span):
         column, code = found.get(node.lineno, (node.col_offset, ""))
         head = ast.unparse(node).partition("\n")[0]
-        found[node.lineno] = column, f"{code}{'; ' if code[-1:] not in ':' else ' '}{head}".strip()
+        if code:
+            code += " " if code.endswith(":") else "; "
+        found[node.lineno] = column, code + head
     return found
 
 

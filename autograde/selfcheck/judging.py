@@ -15,6 +15,7 @@ from autograde.checker.diagnosis.results import ROUNDED
 from autograde.checker.diagnosis.stops import ENDLESS, stopped
 from autograde.checker.exercise import PERHAPS, SELF_CHECK_SEED, working_in
 from autograde.checker.observe import MISSING, Observation, Request, observe
+from autograde.checker.stan.errors import uncompiled
 from autograde.checker.verdict import Verdict, failed
 from autograde.selfcheck import cell, python_answers, stan_answers
 from autograde.selfcheck.apart import Lost, Uncopyable, apart, within
@@ -158,7 +159,7 @@ class _Check:
         try:
             compiler.build(text)  # here, where its progress shows and no limit applies
         except StanError as error:
-            return Verdict("unjudged", f"This program needs CmdStan to be checked. {error}")
+            return uncompiled(error)
         return apart(partial(_judge_compiled, self.declared, exercise.id, text), 3 * SECONDS)
 
 

@@ -49,15 +49,12 @@ def _early_totals(whole: Source) -> Iterator[Verdict]:
             if isinstance(s, ast.AugAssign) and symbol(s) == "+"
         }
         for node in ast.walk(loop):
-            if (
-                isinstance(node, ast.BinOp)
-                and symbol(node) == "/"
-                and whole.of(node.right) in totals
-            ):
-                words = (
-                    f"you divide by `{whole.of(node.right)}` while the loop is still adding it up"
-                )
-                yield at(node, f"In line {node.lineno}, {words}.", "total_unfinished")
+            match node:
+                case ast.BinOp(_, ast.Div(), divisor) if whole.of(divisor) in totals:
+                    words = (
+                        f"you divide by `{whole.of(divisor)}` while the loop is still adding it up"
+                    )
+                    yield at(node, f"In line {node.lineno}, {words}.", "total_unfinished")
 
 
 def _positions(start: Start) -> Iterator[Verdict]:

@@ -9,7 +9,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,7 +23,13 @@ from course.stan.layout import blank
 CRASHED = object()
 FAILURES = (Exception, SystemExit, Overrun)
 IMPORTED = {"special": "scipy.special", "stats": "scipy.stats", "math": "math", "pd": "pandas"}
-Fingerprint = tuple[int, str, str]
+LOOPS = (ast.For, ast.While, ast.comprehension)
+
+
+class Fingerprint(NamedTuple):
+    size: int
+    total: str  # of the absolute values, to eight digits
+    largest: str
 
 
 @dataclass
@@ -47,7 +53,8 @@ def fingerprint(value: Any) -> Fingerprint | None:
     if (numbers := as_numbers(value)) is None or numbers.size > MAX_NUMBERS:
         return None
     finite = numbers[np.isfinite(numbers)]
-    return numbers.size, f"{np.abs(finite).sum():.8g}", f"{finite.max(initial=-np.inf):.8g}"
+    total, largest = np.abs(finite).sum(), finite.max(initial=-np.inf)
+    return Fingerprint(numbers.size, f"{total:.8g}", f"{largest:.8g}")
 
 
 def copied(value: Any) -> Any:
@@ -70,15 +77,13 @@ def essential(text: str, name: str, kept_results: dict[str, Any] | None = None) 
     source = Source(text)
     program = [statement(node) for node in source.body]
     kept = needed([name], program)
-    functions = {node.name for node in source.body if isinstance(node, ast.FunctionDef)}
-    for position in sorted(kept)[:-1] if kept_results else ():
-        made = [(kept_results or {}).get(variable, 0) for variable in program[position].changes]
-        loops = (
-            isinstance(n, ast.For | ast.While | ast.comprehension)
-            for n in ast.walk(source.body[position])
-        )
-        if any(loops) or program[position].reads & functions or any(map(is_fit, made)):
-            kept = {later for later in kept if later > position}
+    if kept_results:
+        functions = {node.name for node in source.body if isinstance(node, ast.FunctionDef)}
+        for position in sorted(kept)[:-1]:
+            made = [kept_results.get(variable, 0) for variable in program[position].changes]
+            has_loop = any(isinstance(node, LOOPS) for node in ast.walk(source.body[position]))
+            if has_loop or program[position].reads & functions or any(map(is_fit, made)):
+                kept = {later for later in kept if later > position}
     for position, node in enumerate(source.body):
         if position not in kept:
             start, end = source.span(node)
@@ -118,9 +123,9 @@ class Program:
 
     def first_changed(self, edits: Sequence[Edit]) -> int:
         """The statement from which the cell has to run again."""
-        at = min(
-            (start - (start == end) for e in edits for (start, end), _ in e.changes), default=0
-        )
+        spans = [span for edit in edits for span, _ in edit.changes]
+        # An insertion belongs to the statement that it follows.
+        at = min((start - 1 if start == end else start for start, end in spans), default=0)
         return min(max(bisect.bisect(self.starts, at), 1), len(self.before)) - 1
 
     def run(
@@ -145,12 +150,13 @@ class Program:
     def trace(
         self, case: Case, seconds: float, right: Callable[[int | str], Any] | None = None
     ) -> Trace:
-        trace, nodes = Trace(), self.source.nodes
+        trace = Trace()
 
         def seen(index: int, value: Any) -> Any:
-            trace.times[node := nodes[index]] += 1  # type: ignore[index]
+            node = self.source.values[index]
+            trace.times[node] += 1
             if node not in trace.held:
-                trace.held[node] = copied(value)  # type: ignore[index]
+                trace.held[node] = copied(value)
             return value
 
         del self.before[1:]
@@ -173,9 +179,9 @@ class Program:
 
     def _watched(self, inside_functions: bool) -> ast.Module:
         """A copy of the tree in which every value passes through `_seen`."""
-        tree, values = ast.parse(self.source.text), set(self.source.values)
-        pairs = enumerate(zip(self.source.nodes, ast.walk(tree), strict=True))
-        index = {twin: position for position, (node, twin) in pairs if node in values}
+        tree = ast.parse(self.source.text)
+        twins = dict(zip(self.source.nodes, ast.walk(tree), strict=True))
+        index = {twins[node]: position for position, node in enumerate(self.source.values)}
 
         class Watch(ast.NodeTransformer):
             def visit(self, node: ast.AST) -> ast.AST:

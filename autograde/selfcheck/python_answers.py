@@ -59,10 +59,11 @@ def examine(
         mended = _said(repair, run.code, trials)
         if not _refutes(repair, verdict):
             return replace(verdict, line=mended.line, edit=mended.edit)
-        return replace(verdict, **_finding(mended))
+        return _reworded(verdict, mended)
     if isinstance(exercise, Value) and seen.outputs:
         fact = impossible(exercise.id, seen.outputs[0], trials.expected[0], namespace)
-        verdict = verdict.then(fact if fact and fact.message not in verdict.notes else None)
+        if fact and fact.message not in verdict.notes:
+            verdict = verdict.then(fact)
     found = facts(search.root, Source(run.code))
     repair = search.repair(deadline)
     # A graft would only blame what comes out of a fit, where the fault is in what went in.
@@ -75,8 +76,8 @@ def examine(
         verdict = replace(verdict, mistake=None)
     rest = verdict.message.removeprefix(WRONG_VALUE.message).strip()
     if found and rest != verdict.message:
-        return replace(verdict, **_finding(*found, failed(rest)))
-    return replace(verdict, **_finding(verdict, *found))
+        return _reworded(verdict, *found, failed(rest))
+    return _reworded(verdict, verdict, *found)
 
 
 def _with_repair(
@@ -87,20 +88,21 @@ def _with_repair(
         found = [f for f in found if f.mistake in CAUSES and repair.kinds == {"wrong_part"}]
     notes = list(map(failed, verdict.notes))
     if not has_stopped:
-        return replace(verdict, **_finding(mended, *found, *notes))
-    is_said = verdict.mistake in (mended.mistake, "unknown_name")
+        return _reworded(verdict, mended, *found, *notes)
+    if verdict.mistake in (mended.mistake, "unknown_name"):
+        notes = []
+    return _reworded(verdict, failed(STOPPED), *notes, mended, *found)
+
+
+def _reworded(verdict: Verdict, *said: Verdict) -> Verdict:
+    """With their words in order, and the first mistake, line and edit among them."""
     return replace(
-        verdict, **_finding(failed(STOPPED), *([] if is_said else notes), mended, *found)
+        verdict,
+        message=" ".join(one.message for one in said).strip(),
+        mistake=next((one.mistake for one in said if one.mistake), None),
+        line=next((one.line for one in said if one.line), None),
+        edit=next((one.edit for one in said if one.edit), ""),
     )
-
-
-def _finding(*said: Verdict) -> dict[str, Any]:
-    """Their words in order, and the first mistake, line and edit among them."""
-    firsts = {
-        key: next(filter(None, (getattr(one, key) for one in said)), getattr(WRONG_VALUE, key))
-        for key in ("mistake", "line", "edit")
-    }
-    return {"message": " ".join(one.message for one in said).strip(), **firsts}
 
 
 def _refutes(repair: Repair, verdict: Verdict) -> bool:

@@ -42,7 +42,7 @@ class Search:
         self.numbers = itertools.count()
         self.followed: list[Start] = []
         self.tried = {program.source.text}
-        self.wrong: set[Any] = set()  # results that are known to be
+        self.wrong: set[Any] = set()  # results that are known to be wrong
 
     def repair(self, deadline: float) -> Repair | None:
         """`deadline` is on the processor's clock."""
@@ -144,7 +144,8 @@ class Search:
             return None
         if trials.accepts(result, trials.probe):
             made = [(edit, start.program) for edit in edits]
-            made[:0] = [(start.first, self.root.program)] if start.first else []
+            if start.first:
+                made.insert(0, (start.first, self.root.program))
             found = Repair(made, text, trials.evidence(self.root.trace.result, result))
             holds = found.is_credible(trials.is_random) and trials.holds_up(start.program, edits)
             return self._smallest(found) if holds else None

@@ -64,8 +64,11 @@ class Source:
             position(node.end_lineno or 0, node.end_col_offset or 0),
         )
 
-    def of(self, node: ast.expr | ast.stmt) -> str:
-        return self.text[slice(*self.span(node))]
+    def at(self, span: Span) -> str:
+        return self.text[span[0] : span[1]]
+
+    def of(self, node: ast.expr | ast.stmt | ast.keyword) -> str:
+        return self.at(self.span(node))
 
     def atom(self, node: ast.expr) -> str:
         """Its text, in brackets if it needs them to be an operand."""
@@ -90,6 +93,11 @@ class Source:
     def values(self) -> list[ast.expr]:
         """The expressions that stand for a value: no targets, slices or names of functions."""
         return [node for node in self.nodes if isinstance(node, ast.expr) and self._is_value(node)]
+
+    @functools.cached_property
+    def variables(self) -> list[ast.Name]:
+        """Each use of a variable as a value."""
+        return [node for node in self.values if isinstance(node, ast.Name)]
 
     @functools.cached_property
     def feeds(self) -> dict[str, list[ast.expr]]:
@@ -150,7 +158,7 @@ class Source:
 
     @functools.cached_property
     def _repeats(self) -> Counter[tuple[int, str]]:
-        return Counter((n.lineno, n.id) for n in self.values if isinstance(n, ast.Name))
+        return Counter((use.lineno, use.id) for use in self.variables)
 
     def around(self, outer: ast.expr, inner: ast.expr, new: str) -> str:
         """The text of `outer`, with something else in place of `inner`."""
@@ -165,7 +173,7 @@ def quoted(code: str, longest: int = 70) -> str:
 
 def told(edit: Edit, source: Source, original: str) -> str:
     """The sentence for the student. It quotes nothing that an earlier edit put there."""
-    code = source.text[slice(*edit.place)]
+    code = source.at(edit.place)
     words = edit.words.replace("{}", quoted(code) if code in original else "the expression", 1)
     end = "" if words.endswith("?") else "."
     return f"In line {source.line_at(edit.place[0])}, {words}{end}"

@@ -46,24 +46,33 @@ def examine(exercise: StanProgram, text: str, verdict: Verdict, seconds: float) 
     read, reference = (terms.separated(one, right.probes) for one in (text, right.text))
     jobs, message = list(_jobs(found, read, reference)), verdict.message
     lines, hints = list[int](), list[str]()
-    for left, job in zip(itertools.count(len(jobs), -1), jobs):
-        until = time.process_time() + (deadline - time.process_time()) / left
+    for done, job in enumerate(jobs):
+        until = time.process_time() + (deadline - time.process_time()) / (len(jobs) - done)
         source = stan_edits.source_of(job.text, job.yours)
-        for edits in _guesses(source, job, reference):
-            if time.process_time() > until:
-                break
-            new = edited(source.text, edits)
-            if all(_passes(job.test, new, exercise.behaviour(seed)) for seed in SEEDS):
-                said = " ".join(told(edit, source, source.text) for edit in edits)
-                if said in message:  # one slip may spoil a term and a quantity
-                    break
-                message = message.replace(job.fault.message, f"{job.fault.message} {said}")
-                if job.fault.line == verdict.line:
-                    lines.append(source.line_at(edits[0].place[0]))
-                hints.extend(_changed_lines(source.text, new) if read == text else ())
-                break
+        edits = _repair(exercise, source, job, reference, until)
+        said = " ".join(told(edit, source, source.text) for edit in edits)
+        if not edits or said in message:  # one slip may spoil a term and a quantity
+            continue
+        message = message.replace(job.fault.message, f"{job.fault.message} {said}")
+        if job.fault.line == verdict.line:
+            lines.append(source.line_at(edits[0].place[0]))
+        if read == text:
+            hints += _changed_lines(source.text, edited(source.text, edits))
     line = lines[0] if lines else verdict.line
     return replace(verdict, message=message, line=line, edit=mending(hints))
+
+
+def _repair(
+    exercise: StanProgram, source: Source, job: Job, reference: str, until: float
+) -> list[Edit]:
+    """The likeliest edits that pass. Empty if none is found in time."""
+    for edits in _guesses(source, job, reference):
+        if time.process_time() > until:
+            break
+        new = edited(source.text, edits)
+        if all(_passes(job.test, new, exercise.behaviour(seed)) for seed in SEEDS):
+            return edits
+    return []
 
 
 def _jobs(found: Faults, text: str, reference: str) -> Iterator[Job]:
@@ -129,8 +138,5 @@ def _changed_lines(old: str, new: str) -> Iterator[str]:
     for number, (was, now) in enumerate(zip(old.split("\n"), new.split("\n"), strict=True), 1):
         if was != now:
             now = re.sub(r"(?<![\w\]])\((\w+(\.\d+)?)\)", r"\1", now.strip())
-            yield (
-                f"change line {number} to {quoted(now, 300)}"
-                if now.strip(";")
-                else f"delete line {number}"
-            )
+            change = f"change line {number} to {quoted(now, 300)}"
+            yield change if now.strip(";") else f"delete line {number}"

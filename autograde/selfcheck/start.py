@@ -33,13 +33,12 @@ class Start:
             if not isinstance(node, ast.Name | ast.Constant)
         }
         strange = computed - known - {fingerprint(self.trace.result)}
-        return sum(1 + key[2].startswith("-") / 2 for key in strange)
+        return sum(1.5 if key.largest.startswith("-") else 1 for key in strange)
 
     def seconds(self, edits: list[Edit]) -> float:
         """About how long a trial of these takes."""
-        own = sum(
-            self.trace.seconds[0 if self.donors.case else self.program.first_changed(edits) :]
-        )
+        first = 0 if self.donors.case else self.program.first_changed(edits)
+        own = sum(self.trace.seconds[first:])
         if self.trace.result is CRASHED:
             own = max(own, sum(self.donors.trace.seconds))
         return own * self.trials.repeats

@@ -53,7 +53,7 @@ def last_right_step(start: Start, whole: Source) -> Iterator[Verdict]:
         words += f" After it, no value in your cell matches {absent[last + 1]}."
     else:
         words += " The fault is in the rest of the calculation."
-    uses = (n.lineno for n in whole.values if getattr(n, "id", "") == code and n.lineno > line)
+    uses = (use.lineno for use in whole.variables if use.id == code and use.lineno > line)
     yield replace(failed(words), line=min(uses, default=line))
 
 
@@ -63,7 +63,9 @@ def is_step(got: np.ndarray, wanted: np.ndarray, step: Step) -> bool:
         return got.size >= 200 and distance(a, b, false_rejection=0.001) <= 1
     if wanted.size == 1 and wanted % 1 and got.size <= MOST_PARTS:  # one of a few probabilities
         return bool(np.isclose(got, wanted, NEARLY, 0).any())
-    for a in (got, got.T) if got.size == wanted.size else ():
+    if got.size != wanted.size:
+        return False
+    for a in (got, got.T):
         a, b = a.ravel(), wanted.ravel()
         peak = np.argmax(b)
         if step.up_to == "constant":

@@ -1,5 +1,6 @@
 """Trying an edited answer: on one case first, then on all of them, and then on fresh ones."""
 
+import ast
 import functools
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
@@ -42,13 +43,15 @@ class Trials:
         self.probe = min(self._failing(outputs), key=lambda place: _size(self.case(place)))
         values = self.case(self.probe).values()
         self.is_random = any(isinstance(value, np.random.Generator) for value in values)
-        self.expected = exercise.accepted(SELF_CHECK_SEED)[self.probe[1]]
+        seed, position = self.probe
+        self.expected = exercise.accepted(seed)[position]
         self._traces: dict[Place, Trace] = {}
         self._steps: dict[tuple[Place, int], Any] = {}
-        self._mistaken = [(numbers(m).sum(), m) for m in exercise.mistaken(*self.probe[::-1])]
+        self._mistaken = [(numbers(m).sum(), m) for m in exercise.mistaken(position, seed)]
         self.solution = textwrap.dedent(as_python(declared.answer_cells.get(exercise.id, "")))
         self.worked = None if is_slow else next(self._worked_answers(namespace), None)
-        self.solution = self.worked.source.text if self.worked else self.solution
+        if self.worked:
+            self.solution = self.worked.source.text
 
     def places(self, seed: int) -> list[Place]:
         return [(seed, position) for position in range(len(self._request(seed).cases) or 1)]
@@ -114,7 +117,9 @@ class Trials:
             if key < 0:
                 return copied(self.step(~key, place))
             assert self.worked
-            return copied(self._traces[place].held[self.worked.source.nodes[key]])  # type: ignore[index]
+            node = self.worked.source.nodes[key]
+            assert isinstance(node, ast.expr)
+            return copied(self._traces[place].held[node])
 
         return value
 
@@ -171,7 +176,10 @@ class Trials:
             for total, wrong in self._mistaken
         )
         in_step = b.size > 2 and np.corrcoef(a, b)[0, 1] > 1 - 1e-9
-        return 2 + (2 * np.mean(parts) if parts else 0) + max(is_known, 1.5 * in_step)
+        standing = 2 + 2 * sum(parts) / max(len(parts), 1)
+        if in_step:
+            return standing + 1.5
+        return standing + 1 if is_known else standing
 
 
 def _size(case: Case) -> int:

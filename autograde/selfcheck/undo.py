@@ -42,22 +42,29 @@ def record(journal: Path) -> None:
         for name in (arguments[position] for position in CHANGES[event]):
             if not isinstance(name, int):
                 path = Path(os.fsdecode(name)).absolute()
-                path = (
-                    path.resolve() if event in WRITES_THROUGH else path.parent.resolve() / path.name
-                )
+                if event in WRITES_THROUGH:
+                    path = path.resolve()
+                else:
+                    path = path.parent.resolve() / path.name
                 is_there = event == "os.mkdir" and path.exists()
                 if not (path in seen or path.is_relative_to(journal) or is_there):
                     keep(path)
 
     journal = journal.resolve()
     sys.dont_write_bytecode = True
-    for file in psutil.Process().open_files() if sys.platform == "linux" else ():
-        # A fork shares the kernel's open files, and its place in each.
+    _reopen_files()
+    sys.addaudithook(hear)
+
+
+def _reopen_files() -> None:
+    """A fork shares the kernel's open files, and its place in each."""
+    if sys.platform != "linux":
+        return
+    for file in psutil.Process().open_files():
         with contextlib.suppress(OSError):
             own = os.open(file.path if file.mode == "r" else os.devnull, file.flags & os.O_ACCMODE)
             os.lseek(own, file.position, os.SEEK_SET)
             os.dup2(own, file.fd)
-    sys.addaudithook(hear)
 
 
 def restore(journal: Path) -> None:

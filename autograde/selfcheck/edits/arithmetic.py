@@ -73,7 +73,7 @@ def edits(source: Source, numbers: Collection[float], log: str) -> Iterator[Edit
 
 
 def _operators(source: Source, node: ast.expr | ast.stmt, at: Span) -> Iterator[Edit]:
-    old, end = source.text[slice(*at)], source.span(node)[1]
+    old, end = source.at(at), source.span(node)[1]
     operand = source.text[at[1] : end].lstrip("= \n")
     for new, cost in OPERATORS.get(old, {}).items():
         words = f"the `{old}` before {{}} {DOES.get(old, 'is used')} where it should not"
@@ -83,12 +83,10 @@ def _operators(source: Source, node: ast.expr | ast.stmt, at: Span) -> Iterator[
 
 
 def _comparisons(source: Source, node: ast.Compare, at: Span) -> Iterator[Edit]:
-    old = source.text[slice(*at)]
+    old = source.at(at)
     for cost, new in enumerate(COMPARISONS.get(old, ()), 3):
-        mistake, words = (
-            "wrong_comparison",
-            "{} does not make the comparison that the task asks for",
-        )
+        mistake = "wrong_comparison"
+        words = "{} does not make the comparison that the task asks for"
         if old[0] == new[0]:
             mistake, words = "boundary", "{} gets the case of equal values wrong"
         elif {old[0], new[0]} == {"<", ">"}:
@@ -98,7 +96,7 @@ def _comparisons(source: Source, node: ast.Compare, at: Span) -> Iterator[Edit]:
 
 def _operands(source: Source, node: ast.BinOp) -> Iterator[Edit]:
     at = source.between(node.left, node.right)
-    operator = source.text[slice(*at)].lstrip(".")  # Stan's, for element by element
+    operator = source.at(at).lstrip(".")  # Stan's, for element by element
     if operator in ("-", "/", "**"):
         new = f"{source.atom(node.right)} {operator} {source.atom(node.left)}"
         words = "{} is upside down" if operator == "/" else "{} has its two sides swapped"
@@ -134,9 +132,12 @@ def _chain(source: Source, node: ast.expr) -> list[Span]:
     if not isinstance(node, ast.BinOp):
         return []
     at = source.between(node.left, node.right)
-    bare_left = ")" not in source.text[source.span(node.left)[1] : at[0]]
-    bare_right = "(" not in source.text[at[1] : source.span(node.right)[0]]
-    return [*_chain(source, node.left) * bare_left, at, *_chain(source, node.right) * bare_right]
+    found = [at]
+    if ")" not in source.text[source.span(node.left)[1] : at[0]]:
+        found = _chain(source, node.left) + found
+    if "(" not in source.text[at[1] : source.span(node.right)[0]]:
+        found += _chain(source, node.right)
+    return found
 
 
 def _brackets(source: Source, node: ast.BinOp) -> Iterator[Edit]:
@@ -153,7 +154,7 @@ def _brackets(source: Source, node: ast.BinOp) -> Iterator[Edit]:
     for first, last in itertools.combinations(range(min(len(starts), 9)), 2):
         if (first, last) != (0, len(operators)):
             span = starts[first], ends[last]
-            change = ((span, f"({source.text[slice(*span)]})"),)
+            change = ((span, f"({source.at(span)})"),)
             yield Edit("brackets", 4.5, words, (start, end), change)
 
 
@@ -171,7 +172,7 @@ def _reach(source: Source, call: ast.Call) -> Iterator[Edit]:
         sides = [source.around(call, inner, source.of(s)) for s in (inner.left, inner.right)]
         for side, applied in zip((inner.left, inner.right), sides, strict=True):
             yield source.swap(call, source.around(inner, side, applied), "brackets", 5, words)
-        operator = source.text[slice(*source.between(inner.left, inner.right))]
+        operator = source.at(source.between(inner.left, inner.right))
         yield source.swap(call, operator.join(sides), "brackets", 6, words)
     if isinstance(inner, ast.Call) and (core := subject(inner)):
         new = source.around(inner, core, source.around(call, inner, source.of(core)))
@@ -193,24 +194,21 @@ def _numbers(
     parent = source.parents[node]
     outer = parent if isinstance(parent, ast.expr) else source.parents.get(parent)
     place = source.span(outer if isinstance(outer, ast.expr) else node)
-    guesses = dict.fromkeys(numbers, 7.0 + (value in (0, 1))) | dict.fromkeys(
-        [value * 10, value / 10], 8.0
-    )
+    guesses = dict.fromkeys(numbers, 8.0 if value in (0, 1) else 7.0)
+    guesses |= dict.fromkeys([value * 10, value / 10], 8.0)
     if isinstance(value, int):
         guesses |= dict.fromkeys([value - 1, value + 1], 6.0)
     elif 0 < value < 1:
         guesses |= dict.fromkeys([round(1 - value, 9), value / 2], 7.0)
-    for other in source.values if 0 < value < 1 else ():  # it may be meant as 1 minus another
-        if isinstance(other, ast.Constant) and isinstance(other.value, float) and other.value < 1:
-            guesses.setdefault(round(1 - other.value, 9), 5.5)
-    words = f"the {source.of(node)} in {{}} is not the right number"
+        constants = (other.value for other in source.values if isinstance(other, ast.Constant))
+        for other in constants:  # it may be meant as 1 minus another
+            if isinstance(other, float) and other < 1:
+                guesses.setdefault(round(1 - other, 9), 5.5)
+    words = "{} is not the right number"
+    if outer:
+        words = f"the {source.of(node)} in {words}"
     for new, cost in guesses.items():
         if new != value:
-            slip = isinstance(value, int) and abs(new - value) == 1
-            yield Edit(
-                "off_by_one" if slip else "wrong_number",
-                cost,
-                words if outer else "{} is not the right number",
-                place,
-                ((source.span(node), f"({new:.12g})"),),
-            )
+            is_off_by_one = isinstance(value, int) and abs(new - value) == 1
+            mistake = "off_by_one" if is_off_by_one else "wrong_number"
+            yield Edit(mistake, cost, words, place, ((source.span(node), f"({new:.12g})"),))

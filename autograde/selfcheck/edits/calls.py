@@ -77,6 +77,7 @@ def edits(source: Source, known: Collection[str]) -> Iterator[Edit]:
     for node in source.values:
         if isinstance(node, ast.Call):
             yield from _other_functions(source, node, known)
+            yield from _other_formulas(source, node)
             yield from _options(source, node)
             yield from _scales(source, node)
             yield from _needless(source, node)
@@ -93,33 +94,40 @@ def _other_functions(source: Source, call: ast.Call, known: Collection[str]) -> 
     name, function = callee(call), source.of(call.func)
     tried = {name}
     for mistake, words, family in CONFUSED:
-        for other in family.split() if name in family.split() else ():
-            if other not in tried:
+        members = family.split()
+        for other in members:
+            if name in members and other not in tried:
                 tried.add(other)
                 new = f"np.{other}" if function == name and not hasattr(builtins, other) else other
-                yield _renamed(source, call, new, mistake, 2 + len(family.split()), words)
-    for other in sorted(filter(str.isidentifier, set(known) - tried - FILLED)) if name else ():
-        words = f"`{name}` is not the function that belongs in {{}}"
-        yield _renamed(source, call, other, "wrong_function", 9, words)
+                yield _renamed(source, call, new, mistake, 2 + len(members), words)
+    for other in sorted(set(known) - tried - FILLED):
+        if name and other.isidentifier():
+            words = f"`{name}` is not the function that belongs in {{}}"
+            yield _renamed(source, call, other, "wrong_function", 9, words)
     if named := re.match(r"stats\.(\w+)", function):
         at = source.span(call)[0] + named.start(1), source.span(call)[0] + named.end(1)
         for other in sorted(name for name in known if name.startswith("stats.")):
             words = f"{{}} is the wrong distribution: the task does not ask for `{named[1]}` there"
-            yield Edit("wrong_distribution", 6, words, source.span(call), ((at, other[6:]),))
+            change = ((at, other.removeprefix("stats.")),)
+            yield Edit("wrong_distribution", 6, words, source.span(call), change)
     if function in ("sum", "max", "min", "round") or function.startswith("math."):
         words = f"Python's own `{function}` in {{}} does not treat an array as NumPy's functions do"
         for new in (name, f"{name}imum") if name in ("max", "min") else (name,):
             change = ((source.span(call.func), f"np.{new}"),)
             yield Edit("not_numpy", 4, words, source.span(call), change)
+
+
+def _other_formulas(source: Source, call: ast.Call) -> Iterator[Edit]:
+    """Slips that another function's name alone would not mend."""
+    name, function = callee(call), source.of(call.func)
     if name in ("sum", "max") and (logs := subject(call)):
-        rest = "".join(f", {source.text[slice(*source.span(k))]}" for k in call.keywords)
+        rest = "".join(f", {source.of(keyword)}" for keyword in call.keywords)
         new = f"_imported('special').logsumexp({source.of(logs)}{rest})"
         words = "{} adds up logs, which multiplies the values behind them. It is those that add"
         if name == "max":
             words = "{} keeps only the largest term, where they all contribute"
-        yield source.swap(
-            call, new, "logs_summed", 3.5 if re.search("log|lp", source.of(logs)) else 6, words
-        )
+        cost = 3.5 if re.search("log|lp", source.of(logs)) else 6
+        yield source.swap(call, new, "logs_summed", cost, words)
     if name == "logsumexp" and len(call.args) == 1 and not call.keywords:
         words = "{} pools every observation, where each needs its own before they are added up"
         for axis in (0, 1):
@@ -151,7 +159,9 @@ def _options(source: Source, call: ast.Call) -> Iterator[Edit]:
     given, (start, end) = {k.arg: k for k in call.keywords}, source.span(call)
     bare = source.text[start : end - 1].rstrip()
     for option, (functions, values, words) in OPTIONS.items():
-        for value in values if callee(call) in functions else ():
+        if callee(call) not in functions:
+            continue
+        for value in values:
             comma = "" if bare.endswith(("(", ",")) else ", "
             change = (end - 1, end), f"{comma}{option}={value})"
             if option in given:
@@ -164,7 +174,9 @@ def _options(source: Source, call: ast.Call) -> Iterator[Edit]:
         yield Edit("wrong_axis", 5, OPTIONS["axis"][2], (start, end), (change,))
     for keyword in call.keywords:
         name, at = keyword.arg or "", source.span(keyword)[0]
-        for other in sorted({"loc", "scale"} - {name}) if name not in OPTIONS else ():
+        if name in OPTIONS:
+            continue
+        for other in sorted({"loc", "scale"} - {name}):
             words = f"{{}} passes a value as `{name}`, which is not the argument that it should be"
             yield Edit("wrong_keyword", 6, words, (start, end), (((at, at + len(name)), other),))
     every: list[ast.expr | ast.keyword] = [*call.args, *call.keywords]
@@ -172,7 +184,8 @@ def _options(source: Source, call: ast.Call) -> Iterator[Edit]:
         cut = source.text.index(",", source.span(before)[1]), source.span(extra)[1]
         words = f"{{}} does not belong among the arguments of `{callee(call)}`"
         yield Edit("extra_argument", 6.5, words, source.span(extra), ((cut, ""),))
-    for last in call.args[1:][-1:]:
+    if len(call.args) > 1:
+        last = call.args[-1]
         at = source.span(last)[0]
         for name in BY_NAME.get(callee(call), ()):
             words = f"{{}} is passed by position, and lands on another argument of `{callee(call)}`"

@@ -33,7 +33,7 @@ class Grafts:
             node
             for node, key in trace.prints.items()
             if key in donors.exact and not isinstance(node, ast.Name | ast.Constant)
-            if key[1] not in ("0", str(key[0]))  # all zeros or all ones may be so by chance
+            if key.total not in ("0", str(key.size))  # all zeros or all ones may be so by chance
         ]
         self._cleared = [self.source.span(node) for node in self.innocent]
 
@@ -55,30 +55,28 @@ class Grafts:
         """In place of a fixed number, or of a variable that a right answer does not read."""
         is_function = bool(self.donors.case)
         foreign = from_the_notebook(self.source, self.program.namespace)
+        if not is_function:
+            foreign -= known
         for own, key in self.trace.prints.items():
             if isinstance(own, ast.Constant) and own.value not in (0, 1, 2):
                 mistake, cost = "fixed_number", 7.0 if is_function else 8.0
                 words = "{} is a fixed number" if is_function else "{} is not the right number"
-            elif isinstance(own, ast.Name) and own.id in foreign - (
-                set() if is_function else known
-            ):
+            elif isinstance(own, ast.Name) and own.id in foreign:
                 mistake, cost = "notebook_variable", 4.5
                 words = "{} is a variable from elsewhere in the notebook"
             else:
                 continue
+            # In a value, the variable may be one of the student's own, and sound.
+            otherwise = "another value" if is_function or isinstance(own, ast.Constant) else ""
             for other, donor in self.donors.by_value.items():
-                if (other[0] == 1) == (key[0] == 1) and self._may_stand_for(own, donor):
-                    # In a value, the variable may be one of the student's own, and sound.
-                    is_surely_wrong = is_function or isinstance(own, ast.Constant)
-                    if needed := self.donors.what(
-                        donor, "another value" if is_surely_wrong else ""
-                    ):
-                        said = f"{words}. That place needs {needed}"
-                        yield self.source.swap(own, donor.code, mistake, cost, said)
+                fits = (other.size == 1) == (key.size == 1) and self._may_stand_for(own, donor)
+                if fits and (needed := self.donors.what(donor, otherwise)):
+                    said = f"{words}. That place needs {needed}"
+                    yield self.source.swap(own, donor.code, mistake, cost, said)
 
     def counts(self) -> Iterator[Edit]:
         """In place of the size of one array, that of another."""
-        arrays = {key[0]: donor for key, donor in self.donors.by_value.items() if key[0] > 1}
+        arrays = {key.size: donor for key, donor in self.donors.by_value.items() if key.size > 1}
         for own in self.trace.prints:
             if callee(own) == "len" or getattr(own, "attr", "") == "size":
                 words = "{} counts other values than those that should be counted there"
@@ -89,14 +87,14 @@ class Grafts:
         """Each operand of the worked answer that the student's code never combines with another."""
         offered = set()
         for result, sign, rest, donor in self.donors.operations():
-            for own, key in self.trace.prints.items() if result not in self.reached else ():
+            if result in self.reached:
+                continue
+            for own, key in self.trace.prints.items():
                 fits = key == rest and not self._has_a_rival(own, sign)
                 is_whole = symbol(self.source.parents[own]) not in (sign, INVERSE[sign])
                 is_rare = any(isinstance(node, ast.Constant) for node in (own, donor.node))
-                if sign == "/" and self._divided & {
-                    own,
-                    *self.source.feeds.get(self.source.of(own), ()),
-                }:
+                feeds = self.source.feeds.get(self.source.of(own), ())
+                if sign == "/" and self._divided & {own, *feeds}:
                     continue
                 if (fits or (is_whole and not is_rare)) and (own, sign, donor.code) not in offered:
                     offered.add((own, sign, donor.code))
@@ -105,18 +103,14 @@ class Grafts:
     @functools.cached_property
     def _divided(self) -> set[ast.expr]:
         """All that goes into a division whose divisor is wrong, and so is not missing."""
-        divisions = (n for n in self.source.values if isinstance(n, ast.BinOp) and symbol(n) == "/")
-        wrong = (
-            n
-            for n in divisions
-            if self.trace.times[n] > 1 or self.trace.prints.get(n.right) not in self.donors.by_value
-        )
-        return {
-            part
-            for n in wrong
-            if not isinstance(n.right, ast.Constant)
-            for part in (n, *behind(self.source, n.left))
-        }
+        found: set[ast.expr] = set()
+        for node in self.source.values:
+            match node:
+                case ast.BinOp(left, ast.Div(), right) if not isinstance(right, ast.Constant):
+                    is_right = self.trace.prints.get(right) in self.donors.by_value
+                    if self.trace.times[node] > 1 or not is_right:
+                        found.update([node, *behind(self.source, left)])
+        return found
 
     def _has_a_rival(self, own: ast.expr, sign: str) -> bool:
         """Whether it is already combined with something, which may be a try at the operand."""
@@ -147,14 +141,14 @@ class Grafts:
             size = np.log2(len(behind(self.source, own)))
             for other, donor in self.donors.by_value.items():
                 if self._may_stand_for(own, donor):
-                    cost = 5 + size + 3 * (other[0] != key[0]) + 2 * (other in self.reached)
+                    cost = 5 + size + 3 * (other.size != key.size) + 2 * (other in self.reached)
                     yield self.source.swap(own, donor.code, "wrong_part", cost, ""), own, donor
 
     def _may_stand_for(self, own: ast.expr, donor: Donor) -> bool:
         """An array for a given number, or a test for a quantity, only hides the code around it."""
         key, other = self.trace.prints[own], self.donors.prints[donor]
         is_given = isinstance(own, ast.Constant) or getattr(own, "id", "") in self.source.arguments
-        if key == other or (is_given and (key[0] == 1) != (other[0] == 1)):
+        if key == other or (is_given and (key.size == 1) != (other.size == 1)):
             return False
         return _is_test(self.trace.held[own]) or not _is_test(donor.value)
 

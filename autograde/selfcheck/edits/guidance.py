@@ -56,9 +56,8 @@ def repeated(source: Source, edits: Iterable[Edit]) -> list[Edit]:
     same, alike = defaultdict(list), defaultdict(list)
     for edit in edits:
         if edit.cost < 9.5:
-            same[edit.mistake, *((source.text[a:b], new) for (a, b), new in edit.changes)].append(
-                edit
-            )
+            texts = tuple((source.at(span), new) for span, new in edit.changes)
+            same[edit.mistake, texts].append(edit)
         if len(edit.changes) == 1 and edit.cost < 8 and not edit.is_graft:
             (((start, end), new),) = edit.changes
             around = source.text[max(start - 2, 0) : end]

@@ -71,13 +71,8 @@ def edits(source: Source, held: dict[ast.expr, Any], known: Collection[float]) -
             case ast.BinOp(left, ast.Add(), right):
                 new = f"np.sqrt({source.atom(left)}**2 + {source.atom(right)}**2)"
                 words = "{} adds standard deviations. It is variances that add"
-                yield source.swap(
-                    node,
-                    new,
-                    "sds_added",
-                    4 if re.search("sigma|sd|tau", source.of(node)) else 7,
-                    words,
-                )
+                cost = 4 if re.search("sigma|sd|tau", source.of(node)) else 7
+                yield source.swap(node, new, "sds_added", cost, words)
 
 
 def _tails(source: Source, known: Collection[float]) -> Iterator[Edit]:
@@ -92,16 +87,16 @@ def _tails(source: Source, known: Collection[float]) -> Iterator[Edit]:
     for low, high in itertools.combinations(sorted(fixed, key=source.span), 2):
         a, b = (float(source.of(node)) for node in (low, high))
         whole = round(a + b, 9)
-        for tail in (
-            sorted(tails) if whole in (1, 100) and 0 < a < b and a / whole not in known else ()
-        ):
+        if not (whole in (1, 100) and 0 < a < b) or a / whole in known:
+            continue
+        for tail in sorted(tails):
             ends = ((source.span(low), tail * whole), (source.span(high), (1 - tail) * whole))
             words = (
                 f"the quantiles {{}} and `{source.of(high)}` enclose {(b - a) / whole:.0%}, which "
                 "is not the interval that the task asks for"
             )
             changes = tuple((span, f"{level:.6g}") for span, level in ends)
-            yield Edit("interval_mass", 1 + (tail != 0.05), words, source.span(low), changes)
+            yield Edit("interval_mass", 1 if tail == 0.05 else 2, words, source.span(low), changes)
 
 
 def _plug_in(source: Source) -> Iterator[Edit]:
@@ -124,7 +119,8 @@ def _plug_in(source: Source) -> Iterator[Edit]:
     for mean in means:
         fixed = "{} takes from the data a centre that the model fixes beforehand"
         yield source.swap(mean, "0", "centre_estimated", 7, fixed)
-    for start, end in map(source.span, results[-1:] if early else ()):
+    if early and results:
+        start, end = source.span(results[-1])
         averaged = ((start, start), "np.mean("), ((end, end), ")")
         yield Edit("plug_in", 5.5, words, early[0][0], early)
         yield Edit("plug_in", 4, words, early[0][0], (*early, *averaged))
@@ -141,8 +137,9 @@ def _matrix_products(source: Source, held: dict[ast.expr, Any]) -> Iterator[Edit
         if not any(isinstance(side, ast.Constant) for side in (node.left, node.right))
     ]
     words = "the `*` in {} multiplies entry by entry, where a matrix product is needed"
-    groups = [[node] for node in products]
-    for group in [*groups, products] if products else ():
+    if not products:
+        return
+    for group in [*([node] for node in products), products]:
         changes = tuple((source.between(node.left, node.right), "@") for node in group)
         yield Edit("not_a_matrix_product", 3, words, source.span(group[0]), changes)
 
@@ -160,20 +157,19 @@ def _draws(source: Source, call: ast.Call, held: dict[ast.expr, Any]) -> Iterato
         changes = tuple((source.span(node), f"{source.atom(node)}[:, None]") for node in rows)
         yield Edit("not_a_column", 2, words, changes[0][0], changes)
     variable = source.assigned.get(call)
-    uses = sorted((n for n in source.values if getattr(n, "id", 0) == variable), key=source.span)
+    uses = sorted((use for use in source.variables if use.id == variable), key=source.span)
     for use in uses[1:]:
         words = "{} uses the same random numbers again, where independent ones are needed"
         yield source.swap(use, source.of(call), "draw_reused", 3, words)
-    for rate in call.args[1:2] if callee(call) == "gamma" else ():
+    if callee(call) == "gamma" and len(call.args) > 1:
+        rate = call.args[1]
         words = "{} is a rate, and NumPy's `gamma` takes a scale"
         yield source.swap(rate, f"1 / {source.atom(rate)}", "rate_for_scale", 3, words)
     if callee(call) == "normal" and len(call.args) == 1:
         at = source.span(call.args[0])[0]
         words = "{} takes its first argument as the mean, and not as the standard deviation"
         yield Edit("taken_as_loc", 2, words, place, (((at, at), "0, "),))
-    parent = source.parents[call]
-    for centre in call.args[:1] if callee(call) == "normal" else ():
+    if callee(call) == "normal" and call.args:
         words = "{} adds random scatter that is no part of the quantity asked for"
-        yield source.swap(
-            call, source.of(centre), "extra_noise", 3 + isinstance(parent, ast.Return), words
-        )
+        cost = 4 if isinstance(source.parents[call], ast.Return) else 3
+        yield source.swap(call, source.of(call.args[0]), "extra_noise", cost, words)

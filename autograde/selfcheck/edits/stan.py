@@ -76,8 +76,7 @@ def source_of(text: str, chosen: Sequence[Statement]) -> Source:
 
 def edits(source: Source, own: Sequence[Statement], worked: Source, guide: Guide) -> Iterator[Edit]:
     yield from arithmetic.edits(source, guide.numbers, "log")
-    names = {source.of(n) for n in source.values if isinstance(n, ast.Name)}
-    names |= {worked.of(n) for n in worked.values if isinstance(n, ast.Name)}
+    names = {*map(source.of, source.variables), *map(worked.of, worked.variables)}
     indices = {source.of(n.slice) for n in source.values if isinstance(n, ast.Subscript)}
     for node in source.values:
         if isinstance(node, ast.Subscript):
@@ -88,7 +87,7 @@ def edits(source: Source, own: Sequence[Statement], worked: Source, guide: Guide
         if isinstance(node, ast.Set | ast.Dict) or _follows_tilde(source, node):
             continue
         for function, cost, words in UNDONE:
-            rarer = 1.5 * isinstance(node, ast.Constant)
+            rarer = 1.5 if isinstance(node, ast.Constant) else 0
             yield source.swap(node, f"{function}({source.of(node)})", "scale", cost + rarer, words)
         if isinstance(node, ast.Name | ast.Constant):
             words = "{} is not the variable that belongs there"
@@ -142,11 +141,10 @@ def _calls(source: Source, call: ast.Call, worked: Source) -> Iterator[Edit]:
     others = [node for node in worked.values if isinstance(node, ast.Call)]
     if not _is_distribution(source, call):
         words = f"the `{name}` in {{}} should not be there"
-        for inner in call.args[:1]:
-            yield source.swap(call, source.of(inner), "extra_function", 3, words)
-        for function in sorted(
-            {callee(c) for c in others if not _is_distribution(worked, c)} - {name}
-        ):
+        if call.args:
+            yield source.swap(call, source.of(call.args[0]), "extra_function", 3, words)
+        functions = {callee(other) for other in others if not _is_distribution(worked, other)}
+        for function in sorted(functions - {name}):
             yield renamed(function, 6, f"`{name}` is not the function that belongs in {{}}")
         return
     suffix = name.removeprefix(family)
@@ -157,10 +155,10 @@ def _calls(source: Source, call: ast.Call, worked: Source) -> Iterator[Edit]:
         elif re.match(r"poisson|binomial|bernoulli|neg_binomial|categorical", family):
             words = f"{{}} gives `{family}` {takes}, where it takes the plain value"
             yield renamed(family + link + suffix, 4, words)
-    for ending in ("_lpdf", "_lcdf", "_lccdf") if suffix.startswith("_l") else ():
-        yield renamed(
-            family + ending, 3.5, "{} confuses the density, the lower tail and the upper tail"
-        )
+    if suffix.startswith("_l"):
+        words = "{} confuses the density, the lower tail and the upper tail"
+        for ending in ("_lpdf", "_lcdf", "_lccdf"):
+            yield renamed(family + ending, 3.5, words)
     own = _arguments(call)
     for other in (c for c in others if _is_distribution(worked, c)):
         theirs = _arguments(other)
@@ -195,13 +193,12 @@ def _grafts(source: Source, node: ast.expr, worked: Source) -> Iterator[Edit]:
         outer = worked.parents[other]
         alike = _family(outer) == _family(parent) and type(outer) is type(parent)
         if not isinstance(other, ast.Constant) or not isinstance(node, ast.Constant):
-            yield source.swap(
-                node, worked.of(other), "wrong_part", 6 + size + 3 * (not alike), words
-            )
+            cost = 6 + size + (0 if alike else 3)
+            yield source.swap(node, worked.of(other), "wrong_part", cost, words)
         if isinstance(outer, ast.BinOp) and not isinstance(parent, ast.Subscript):
             rest = outer.left if other is outer.right else outer.right
             fits = ast.dump(rest) == ast.dump(node)
-            sign = worked.text[slice(*worked.between(outer.left, outer.right))]
+            sign = worked.at(worked.between(outer.left, outer.right))
             kind = "a term" if sign in "+-" else "a factor"
             given = sorted(set(stan.NAME.findall(worked.of(other))))
             about = f", one that involves `{given[0]}`" if given else ""

@@ -15,7 +15,8 @@ from autograde.selfcheck.dependence import from_the_notebook, is_data
 from autograde.selfcheck.program import IMPORTED
 from autograde.selfcheck.source import Edit, Source, callee, symbol
 
-LOOPS = (ast.For, ast.While, ast.If)
+BLOCKS = (ast.For, ast.While, ast.If)
+SIMPLE = (ast.Assign, ast.AugAssign, ast.Expr, ast.Break, ast.Continue)
 FROM_ARRAYS = ("len({})", "np.shape({})[-1]", "{0}[1] - {0}[0]", "{}[0]")
 
 
@@ -27,30 +28,30 @@ def variables(
         n.id for s in source.body[-1:] for n in getattr(s, "targets", ()) if isinstance(n, ast.Name)
     }
     own = [name for name in (*source.arguments, *source.feeds) if name not in last]  # the answer
-    read = {node.id for node in source.values if isinstance(node, ast.Name)}
-    uses = Counter(node.id for node in source.values if isinstance(node, ast.Name))
-    borrowed = from_the_notebook(source, namespace)
+    uses = Counter(use.id for use in source.variables)
+    read = set(uses)
+    foreign = from_the_notebook(source, namespace)
     is_function = any(isinstance(node, ast.FunctionDef) for node in source.body[-1:])
-    outside = (
-        []
-        if is_function
-        else sorted(n for n in namespace if is_data(namespace[n]) and n not in last)
-    )
+    outside = []
+    if not is_function:
+        outside = sorted(n for n in namespace if is_data(namespace[n]) and n not in last)
     values = {n: namespace[n] for n in outside} | {getattr(n, "id", ""): held[n] for n in held}
     pool = list(dict.fromkeys([*own, *outside]))
 
     def cost(node: ast.expr, name: str) -> float:
-        unlike = node in held and name in values and _kind(held[node]) != _kind(values[name])
+        unlike = (
+            node in held and name in values and _dimensions(held[node]) != _dimensions(values[name])
+        )
         is_idle = name not in read and (name in own or name not in known)
         return 7 + 2 * unlike - 3 * is_idle
 
     for node in source.values:
-        if isinstance(node, ast.Name) and node.id in (*pool, *borrowed):
+        if isinstance(node, ast.Name) and node.id in (*pool, *foreign):
             mistake, words, less = "wrong_variable", "{} is not the variable that belongs there", 0
-            if node.id in borrowed and is_function:
+            if node.id in foreign and is_function:
                 mistake, less = "notebook_variable", 3
                 words = "{} is one of the notebook's variables. The function must use its own"
-            elif node.id in borrowed and node.id not in known:
+            elif node.id in foreign and node.id not in known:
                 mistake, less = "notebook_variable", 4
                 words = "{} is a variable from elsewhere in the notebook, and not the one needed"
             calls = (source.of(n.func) for n in source.above(node) if isinstance(n, ast.Call))
@@ -59,25 +60,26 @@ def variables(
                 price = cost(node, name) - less
                 is_array = (
                     (less or (name in source.arguments and uses[node.id] > 1))
-                    and _kind(values.get(name, ()))
-                    and not _kind(held.get(node))
+                    and _dimensions(values.get(name, ()))
+                    and not _dimensions(held.get(node))
                 )
-                for form in ("{}", *(FROM_ARRAYS if is_array else ())):
-                    more = -2 * (form != "{}" and name in values) + (form != "{}")
-                    yield source.swap(node, form.format(name), mistake, price + more, words)
+                yield source.swap(node, name, mistake, price, words)
+                if is_array:
+                    price += -1 if name in values else 1
+                    for form in FROM_ARRAYS:
+                        yield source.swap(node, form.format(name), mistake, price, words)
         elif isinstance(node, ast.Constant) and type(node.value) in (int, float):
             words = "{} is a fixed number, where the value has to come from the "
             words += "function's arguments" if is_function else "data"
             for name in pool:
                 price = cost(node, name) + 2 * (node.value in (0, 1, 2)) + 2 * (not is_function)
-                for form in ("{}", *(FROM_ARRAYS if _kind(values.get(name, ())) else ["{} / 2"])):
-                    more = form != "{}"
-                    yield source.swap(node, form.format(name), "fixed_number", price + more, words)
-            for name in (
-                n for n in own if isinstance(node.value, float) and np.isscalar(values.get(n))
-            ):
-                words = f"{{}} does not go with `{name}`: the two should add up to 1"
-                yield source.swap(node, f"1 - {name}", "stale_complement", 5, words)
+                yield source.swap(node, name, "fixed_number", price, words)
+                for form in FROM_ARRAYS if _dimensions(values.get(name, ())) else ["{} / 2"]:
+                    yield source.swap(node, form.format(name), "fixed_number", price + 1, words)
+            for name in own:
+                if isinstance(node.value, float) and np.isscalar(values.get(name)):
+                    words = f"{{}} does not go with `{name}`: the two should add up to 1"
+                    yield source.swap(node, f"1 - {name}", "stale_complement", 5, words)
         within, is_name = symbol(source.parents[node]), isinstance(node, ast.Name)
         if node in held and (not within or (is_name and within == "*")):
             yield from _left_out(source, node, [n for n in own if n not in read], read & {*own})
@@ -85,14 +87,16 @@ def variables(
             yield from _counted_once(source, node, held[node], {n: values.get(n) for n in read})
     yield from _unknown(source, pool, namespace)
     for a, b in itertools.combinations([name for name in pool if name in read][:8], 2):
-        places = [n for n in source.values if isinstance(n, ast.Name) and n.id in (a, b)]
+        places = [use for use in source.variables if use.id in (a, b)]
         changes = tuple((source.span(n), b if n.id == a else a) for n in places)
         words = f"`{a}` and `{b}` have changed places"
         yield Edit("variables_swapped", 6, words, min(changes)[0], changes)
 
 
-def _kind(value: Any) -> int:
-    return value.ndim if isinstance(value, np.ndarray) else isinstance(value, list | tuple)
+def _dimensions(value: Any) -> int:
+    if isinstance(value, np.ndarray):
+        return value.ndim
+    return 1 if isinstance(value, list | tuple) else 0
 
 
 def _left_out(source: Source, node: ast.expr, idle: list[str], used: set[str]) -> Iterator[Edit]:
@@ -108,10 +112,12 @@ def _left_out(source: Source, node: ast.expr, idle: list[str], used: set[str]) -
 def _counted_once(
     source: Source, node: ast.expr, value: Any, read: dict[str, Any]
 ) -> Iterator[Edit]:
+    if isinstance(node, ast.Constant):
+        return
     form = "len({0}) * {1}" if np.isscalar(value) else "{1} ** len({0})"
-    for name in sorted(read) if not isinstance(node, ast.Constant) else ():
-        if _kind(read[name]) == 1 and (
-            np.isscalar(value) or (_kind(value) and len(value) != len(read[name]))
+    for name in sorted(read):
+        if _dimensions(read[name]) == 1 and (
+            np.isscalar(value) or (_dimensions(value) and len(value) != len(read[name]))
         ):
             words = f"{{}} is counted once, and belongs to every value of `{name}`"
             yield source.swap(node, form.format(name, source.atom(node)), "counted_once", 7, words)
@@ -149,7 +155,9 @@ def statements(source: Source) -> Iterator[Edit]:
                         "overwritten", 5, words, place, ((source.between(target, value), new),)
                     )
             case ast.Expr(value) if isinstance(source.parents[node], ast.FunctionDef):
-                result = [value, *getattr(value, "args", [])][-1 if callee(value) == "print" else 0]
+                result = value
+                if isinstance(value, ast.Call) and callee(value) == "print" and value.args:
+                    result = value.args[-1]
                 words = "{} does not hand its result back: a function needs a `return`"
                 yield Edit(
                     "no_return", 3, words, place, ((place, f"return ({source.of(result)})"),)
@@ -157,12 +165,9 @@ def statements(source: Source) -> Iterator[Edit]:
         # With its only assignment gone, a variable would hold whatever an earlier run left in it.
         targets = (n for target in getattr(node, "targets", ()) for n in ast.walk(target))
         is_needed = any(len(source.feeds.get(getattr(n, "id", ""), ())) == 1 for n in targets)
-        is_simple = isinstance(
-            node, ast.Assign | ast.AugAssign | ast.Expr | ast.Break | ast.Continue
-        )
-        if is_simple and not is_needed:
+        if isinstance(node, SIMPLE) and not is_needed:
             yield Edit("extra_statement", 6.5, "{} should not be there", place, ((place, "pass"),))
-        if isinstance(node, LOOPS):
+        if isinstance(node, BLOCKS):
             yield from _indentation(source, node)
             yield from _running_values(source, node)
     powers = [n for n in source.nodes if isinstance(getattr(n, "op", None), ast.BitXor)]
@@ -179,7 +184,7 @@ def _indentation(source: Source, block: ast.For | ast.While | ast.If) -> Iterato
     def moved(node: ast.stmt, column: int, words: str) -> Iterator[Edit]:
         start = source.span(node)[0]
         margin = start - node.col_offset, start
-        if source.text[slice(*margin)].isspace() or not node.col_offset:
+        if source.at(margin).isspace() or not node.col_offset:
             yield Edit("indentation", 4, words, source.span(node), ((margin, " " * column),))
 
     kind = "`if`" if isinstance(block, ast.If) else "loop"
@@ -205,7 +210,9 @@ def _running_values(source: Source, block: ast.For | ast.While | ast.If) -> Iter
                 )
                 change = (end, end), f"; {old.id} = {source.of(new)}"
                 yield Edit("never_updated", 4, words, source.span(old), (change,))
-    for value, name in source.assigned.items() if not isinstance(block, ast.If) else ():
+    if isinstance(block, ast.If):
+        return
+    for value, name in source.assigned.items():
         if source.span(value)[1] < start and isinstance(value, ast.List | ast.Constant | ast.Name):
             words = f"`{name}` carries over from one pass of the loop to the next"
             change = (end, end), f"; {name} = {source.of(value)}"

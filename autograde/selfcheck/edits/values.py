@@ -68,9 +68,10 @@ def edits(source: Source, held: dict[ast.expr, Any], keys: Collection[str]) -> I
         yield from _undone(source, node, held)
         if isinstance(node, ast.Subscript):
             yield from _indices(source, node)
-            for key in sorted(keys) if isinstance(held.get(node.slice), str) else ():
+            if isinstance(held.get(node.slice), str):
                 words = f"{{}} picks the wrong variable out of `{source.of(node.value)}`"
-                yield source.swap(node.slice, key, "wrong_key", 5, words)
+                for key in sorted(keys):
+                    yield source.swap(node.slice, key, "wrong_key", 5, words)
         elif isinstance(node, ast.Attribute):
             yield from _attributes(source, node)
     yield from _counting_from_one(source)
@@ -149,14 +150,14 @@ def _counting_from_one(source: Source) -> Iterator[Edit]:
 
 def _masks(source: Source, held: dict[ast.expr, Any]) -> Iterator[Edit]:
     """Whole numbers in an index are positions, even if they are all 0 or 1."""
-    flags = [
-        node
-        for node in sorted(source.values, key=source.span)
-        if isinstance(value := held.get(node), np.ndarray) and value.dtype.kind in "iu"
-        if isinstance(node, ast.Name) and np.isin(value, (0, 1)).all()
-        if getattr(parent := source.parents[node], "slice", None) is node
-        or isinstance(getattr(parent, "op", None), ast.Invert)
-    ]
+    flags = []
+    for use in sorted(source.variables, key=source.span):
+        value, parent = held.get(use), source.parents[use]
+        is_index = isinstance(parent, ast.Subscript) and parent.slice is use
+        is_inverted = isinstance(parent, ast.UnaryOp) and isinstance(parent.op, ast.Invert)
+        is_whole = isinstance(value, np.ndarray) and value.dtype.kind in "iu"
+        if (is_index or is_inverted) and is_whole and np.isin(held[use], (0, 1)).all():
+            flags.append(use)
     if changes := tuple((source.span(n), f"({source.of(n)} == 1)") for n in flags):
         words = (
             "{} holds the numbers 0 and 1, and not True and False. In an index they are taken as "
