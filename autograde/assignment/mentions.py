@@ -9,13 +9,14 @@ from urllib.parse import unquote
 
 from autograde.assignment.cells import Cell
 from autograde.assignment.declarations import is_declarations
+from autograde.assignment.ipython_syntax import magic_lines
 from autograde.assignment.names import parse
 
 ANSWER_MARKERS = re.compile(r'BEGIN (SOLUTION|HIDDEN TESTS|MARK SCHEME)|"solution":\s*true')
 TAKES_A_PATH = re.compile(r"(read|load|open|glob|from(txt|file)|Path|join|dir|walk|path\.)\w*$")
+LIKE_A_PATH = re.compile(r"\w\.[A-Za-z]|[*}]\.\w|/")
 WRITES = re.compile(r"\b(to_(?!datetime|numeric)|save|write|dump|print)\w*$")
 WRITE_MODE = re.compile(r"\bopen\(.*'[wx]b?\+?'")
-MAGIC = re.compile(r"(?m)^[ \t]*(?:\w+ *= *)?[%!].*")
 LINK = re.compile(r"""\]\(<?([^)>"]+)|\b(?:src|href)=["']([^"']+)|^\[[^]]+\]: *(\S+)""", re.M)
 UNSEEN = re.compile(r"<!--.*?-->", re.DOTALL)
 CODE = (".py", ".stan", ".ipynb")
@@ -34,19 +35,21 @@ def inputs(code: str) -> str:
     """Its imports, magics and strings, but for those that say where something is to be written."""
     if (tree := parse(code)) is None:
         return code
-    found = [line for line in MAGIC.findall(code) if "%%writefile" not in line]
+    found = [line for line in magic_lines(code) if "%%writefile" not in line]
     nodes: list[tuple[ast.AST, bool]] = [(tree, False)]
     for node, is_a_path in nodes:
         if isinstance(node, ast.Import | ast.ImportFrom):
             found.append(ast.unparse(node))
         elif isinstance(node, ast.Constant | ast.JoinedStr):
             text = ast.unparse(node)
-            found += [text] * (is_a_path or bool(re.search(r"\w\.[A-Za-z]|[*}]\.\w|/", text)))
-        if isinstance(node, ast.Call):
+            if is_a_path or LIKE_A_PATH.search(text):
+                found.append(text)
+            continue
+        elif isinstance(node, ast.Call):
             is_a_path = bool(TAKES_A_PATH.search(ast.unparse(node.func)))
         writes = _writes(node)
         children = (c for c in ast.iter_child_nodes(node) if not (writes and _is_text(c)))
-        nodes += [(child, is_a_path) for child in children if not isinstance(node, ast.JoinedStr)]
+        nodes += [(child, is_a_path) for child in children]
     return "\n".join(found)
 
 
@@ -59,7 +62,7 @@ def outputs(code: str) -> str:
         for child in ast.iter_child_nodes(call)
         if _is_text(child) and not ast.unparse(call).startswith("print")
     ]
-    return "\n".join(places + re.findall(r"%%writefile.*", code))
+    return "\n".join(places + [line for line in magic_lines(code) if "%%writefile" in line])
 
 
 def _writes(node: ast.AST) -> bool:
