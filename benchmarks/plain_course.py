@@ -73,7 +73,7 @@ def _otter(folder: Path, work: dict[str, dict[str, str]]) -> tuple[float, dict[s
     """`otter run`, two at a time, from an environment of its own. It makes no feedback page."""
     folder.mkdir()
     run(folder, "uv", "venv", "env", "--python", sys.executable)
-    packages = ("otter-grader", "matplotlib", "pandas")
+    packages = ("otter-grader", "ipykernel", "matplotlib", "pandas")
     run(folder, "uv", "pip", "install", "--python", "env", "--compile-bytecode", *packages)
     otter = str(folder / "env/bin/otter")
     for name, (_, _, test, _) in QUESTIONS.items():

@@ -1,5 +1,6 @@
 """Formgrader's pages, with deadlines in the class's time zone and totals after late penalties."""
 
+import functools
 import json
 from typing import Any
 
@@ -75,6 +76,7 @@ class API(NbGraderAPI):  # type: ignore[misc]
         return rows
 
 
+@functools.wraps(apihandlers.AssignmentHandler.get_json_body)
 def _with_the_class_zone(handler: Any) -> Row:
     """The form fills in today's offset, which is wrong for a deadline after the clocks change."""
     body: Row = json.loads(handler.request.body)
@@ -89,6 +91,7 @@ def _with_the_class_zone(handler: Any) -> Row:
     return body
 
 
+@functools.wraps(_nbgraders_put)
 def _put_and_tell_students(handler: Any, assignment_id: str) -> None:
     _nbgraders_put(handler, assignment_id)
     exchange.publish_schedule(handler.api.folder, handler.gradebook)

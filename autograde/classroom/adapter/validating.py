@@ -3,6 +3,7 @@
 Neither its validator nor its words for success can be set in configuration, so we wrap the method.
 """
 
+import functools
 import textwrap
 from typing import Any
 
@@ -19,6 +20,7 @@ def correct_validate() -> None:
     Validator._print_num_failed = _print_num_failed
 
 
+@functools.wraps(_nbgraders)
 def _print_num_failed(validator: Any, num_failed: int) -> None:
     if num_failed:
         _nbgraders(validator, num_failed)

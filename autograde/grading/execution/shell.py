@@ -47,7 +47,7 @@ PRELOADED = [
     "cloudpickle",
     "autograde.grading.execution.observing",
 ]
-# Drawing one figure loads the fonts, the inline backend and matplotlib's lazy parts.
+# This loads the fonts, the inline backend, and the lazy parts of matplotlib and pandas.
 FIRST_FIGURE = """
 import course, matplotlib.pyplot as plt
 with plt.rc_context(course.plots.style.STYLE):
@@ -55,8 +55,11 @@ with plt.rc_context(course.plots.style.STYLE):
     plt.colorbar(plt.pcolormesh([[0, 1], [1, 2]]), label="density")
     plt.contour([[0, 1], [1, 2]])
     plt.show()
-course.data.load("penguins").query("sex == 'male'")
-del course, matplotlib, plt
+birds = course.data.load("penguins").query("sex == 'male'")
+birds.groupby("species")["year"].mean().plot.bar()
+plt.show()
+display(birds.head())
+del birds, course, matplotlib, plt
 """
 outputs = Outputs()
 
@@ -162,6 +165,7 @@ def warm_up() -> None:
     """Do once, before any fork, all that every notebook would otherwise do for itself."""
     config = Config()
     config.HistoryManager.enabled = False
+    config.InteractiveShell.xmode = "Minimal"  # it formats each traceback for its history too
     with tempfile.TemporaryDirectory() as folder:
         shell: Any = Shell.instance(
             config=config, ipython_dir=folder, displayhook_class=_Hook, display_pub_class=_Publisher
