@@ -6,6 +6,7 @@ import sys
 import sysconfig
 
 PARTS = [
+    "first_day",
     "lessons",
     "diagnosis",
     "sliders",

@@ -7,6 +7,7 @@ import subprocess
 import time
 import zipfile
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,15 @@ def seconds(work: Callable[[], object], repeats: int = 1) -> float:
         work()
         times.append(time.perf_counter() - began)
     return statistics.median(times)
+
+
+def duration(cell: Any) -> float:
+    """Of a cell that has run in a kernel."""
+    began, ended = (
+        datetime.fromisoformat(cell.metadata.execution[f"iopub.status.{s}"])
+        for s in ("busy", "idle")
+    )
+    return (ended - began).total_seconds()
 
 
 def run(folder: Path, *command: str, **options: Any) -> float:

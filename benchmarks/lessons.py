@@ -3,22 +3,12 @@
 import statistics
 import tempfile
 from collections.abc import Iterator
-from datetime import datetime
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from autograde.assignment import catalog
-from benchmarks.common import seconds
+from benchmarks.common import duration, seconds
 from tests.support import notebooks
-
-
-def _duration(cell: Any) -> float:
-    began, ended = (
-        datetime.fromisoformat(cell.metadata.execution[f"iopub.status.{s}"])
-        for s in ("busy", "idle")
-    )
-    return (ended - began).total_seconds()
 
 
 def _spread(label: str, times: dict[str, float]) -> str:
@@ -43,10 +33,10 @@ def measure() -> Iterator[str]:
             total = seconds(partial(notebooks.execute, notebook, folder))
         cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
         yield (
-            f"{assignment}: setup cell {_duration(cells[0]):.2f} s, Run All {total:.1f} s with "
+            f"{assignment}: setup cell {duration(cells[0]):.2f} s, Run All {total:.1f} s with "
             f"the kernel's start"
         )
         for name, exercise in declared.items():
-            right[exercise.runs_source][name] = _duration(notebooks.cell_named(notebook, name))
+            right[exercise.runs_source][name] = duration(notebooks.cell_named(notebook, name))
     for is_stan, kind in ((False, "numeric"), (True, "Stan")):
         yield _spread(f"first %check of a right {kind} answer, in the kernel", right[is_stan])

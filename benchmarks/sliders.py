@@ -28,6 +28,15 @@ KEY_TO_PICTURE = """async image => {
     }
     return times
 }"""
+# The floor: a slider that only swaps two pictures which are already drawn.
+READY_MADE = """import ipywidgets, course.widgets.priors as priors
+ours, pictures = priors.overrule(), []
+for a in (2, 3):
+    ours.move(a=a)
+    pictures.append(ours.picture.value)
+slider, image = ipywidgets.IntSlider(), ipywidgets.Image(value=pictures[0])
+slider.observe(lambda change: setattr(image, "value", pictures[change.new % 2]), "value")
+ipywidgets.VBox([slider, image])"""
 
 
 def _sweep(widget: Any, name: str) -> list[float]:
@@ -73,7 +82,9 @@ def measure() -> Iterator[str]:
     ):
         student.open("02-grid-approximation/02-grid-approximation.ipynb")
         student.run("%load_ext autograde")
-        times = (
-            student.run("priors.overrule()").locator("img.widget-image").evaluate(KEY_TO_PICTURE)
-        )
-        yield f"key press to picture in Chromium: median {statistics.median(times):.0f} ms"
+        for label, source in {"ours": None, "ipywidgets alone": READY_MADE}.items():
+            picture = student.run("priors.overrule()", source).locator("img.widget-image")
+            picture.wait_for()
+            student.page.wait_for_timeout(2000)  # for the page to finish loading the widgets
+            median = statistics.median(picture.evaluate(KEY_TO_PICTURE))
+            yield f"key press to picture in Chromium, {label}: median {median:.0f} ms"

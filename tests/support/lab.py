@@ -31,6 +31,11 @@ def browser():
         chromium.close()
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 class Lab(contextlib.ExitStack):
     def __init__(self, folder, chromium, dark=False, command=COMMAND):
         super().__init__()
@@ -43,8 +48,7 @@ class Lab(contextlib.ExitStack):
         )
         theme = f"JupyterLab {'Dark' if self.dark else 'Light'}"
         write(home / themes, json.dumps({"theme": theme}))
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
+        port = free_port()
         self.token, self.url = secrets.token_hex(), f"http://127.0.0.1:{port}"
         self.log = home / "log"
         server = subprocess.Popen(
