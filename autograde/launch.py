@@ -13,6 +13,11 @@ from autograde.student import overview, workspace
 from autograde.student.panel import Panel
 from course.files import shipped
 
+JUPYTERLAB = (
+    "from autograde.classroom.adapter.startup import skip_iri_grammar; skip_iri_grammar(); "
+    "from jupyterlab.labapp import main; main()"
+)
+
 
 def lab(folder: Path, options: list[str], copy_only: bool, update: bool = False) -> NoReturn:
     folder = folder.resolve()
@@ -31,7 +36,7 @@ def lab(folder: Path, options: list[str], copy_only: bool, update: bool = False)
     paths = [str(shipped("jupyter_config.py").parent), os.environ.get("JUPYTER_CONFIG_PATH")]
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
     os.chdir(folder)  # formgrader takes its course from the server's working folder
-    command = [sys.executable, "-P", "-m", "jupyterlab", f"--LabApp.default_url={page}", *options]
+    command = [sys.executable, "-P", "-c", JUPYTERLAB, f"--LabApp.default_url={page}", *options]
     if sys.platform == "win32":
         sys.exit(subprocess.call(command))
     sys.stdout.flush()

@@ -11,6 +11,7 @@ from autograde.assignment import catalog
 from autograde.classroom.demo import simulation
 from tests.support import classes
 from tests.support.catalog import ASSIGNMENTS
+from tests.support.term import Term
 
 pytestmark = pytest.mark.xdist_group("marks")
 
@@ -49,7 +50,7 @@ def test_full_marks_for_the_solution_and_for_a_mistake_what_its_self_check_gives
     folder, assignment
 ):
     declared = catalog.of(assignment).exercises
-    said = classes.command(folder, "release", assignment)  # the solution and the blank copy
+    said = Term(folder).release(assignment)  # the solution and the blank copy
     assert f"({assignment}.ipynb)" in said
     made = {}
     for turn in range(max(len(exercise.mistakes) for exercise in declared.values())):
@@ -61,7 +62,7 @@ def test_full_marks_for_the_solution_and_for_a_mistake_what_its_self_check_gives
         }
         notebook = simulation.worked(assignment, dict.fromkeys(declared) | answers)
         hand_in(folder, assignment, f"wrong-{turn}", only_answers(notebook))
-    classes.command(folder, "grade", assignment)
+    Term(folder).grade(assignment)
 
     for student, mistakes in made.items():
         found = classes.stored(folder, student, assignment)["questions"]
@@ -117,7 +118,7 @@ def test_a_program_that_needs_cmdstan_is_compiled_in_the_sandbox(folder):
     }
     hand_in(folder, assignment, "compiled", only_answers(simulation.worked(assignment, answers)))
     if not (folder / "lessons" / assignment).exists():
-        classes.command(folder, "release", assignment)
+        Term(folder).release(assignment)
     classes.command(folder, "grade", assignment, "--student", "compiled")
     found = classes.stored(folder, "compiled", assignment)["questions"]
     assert found[f"{assignment}/mixture_program"]["score"] > 0

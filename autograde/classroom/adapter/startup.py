@@ -30,10 +30,14 @@ class _ImportedOnCall(ModuleType):
         return call
 
 
+def skip_iri_grammar() -> None:
+    """jsonschema would spend a second on this optional module, which nothing here needs."""
+    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+
+
 def import_nbgrader() -> None:
     """No stand-in is left in `sys.modules`, so any later import gets the real module."""
-    # jsonschema would spend a second on this optional grammar, which no notebook needs.
-    sys.modules["rfc3987_syntax"] = None  # type: ignore[assignment]
+    skip_iri_grammar()
     stand_ins = {name: _ImportedOnCall(name) for name in PUT_OFF if name not in sys.modules}
     sys.modules.update(stand_ins)
     try:
