@@ -15,10 +15,10 @@ import pathlib, tempfile
 from autograde.checker.stan import programs as checks
 from course.stan import compiler, toolchain
 tools, programs = toolchain.install(), pathlib.Path(tempfile.mkdtemp(dir={top!r}))
-compiler.build_with(lambda text: (tools.cmdstan, compiler.compile_into(programs, text, tools)))
-def compiled(text, probes, stream):
-    return checks.behaviour(text, probes, checks.Compiled, stream)
-checks._behaviour = compiled
+compiler.build = lambda text: (tools.cmdstan, compiler.compile_into(programs, text, tools))
+def refuse(text, probes):
+    raise checks.NeedsCompiler
+checks._interpreted = refuse
 """
 
 
@@ -34,6 +34,8 @@ def measure() -> Iterator[str]:
             top / "stock", "nbgrader", "autograde", ASSIGNMENT, "--Execute.timeout=600", env=env
         )
         stock += run(top / "stock", "nbgrader", "generate_feedback", ASSIGNMENT)
+        if not any(top.glob("tmp*/*/program.stan")):
+            raise RuntimeError("The baseline compiled nothing, so USE_CMDSTAN is out of date.")
         our_class(top / "ours", ASSIGNMENT, work)
         ours = run(top / "ours", "bayes-course", "grade", ASSIGNMENT) / SIZE
         agree = (

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import psutil
@@ -22,20 +23,26 @@ def breach(pid: int, policy: Policy, scratch: Path) -> str | None:
     family = psutil.Process().children(recursive=True)
     if len(family) > MAX_PROCESSES:
         return f"started more than {MAX_PROCESSES} processes"
-    memory = written = 0
-    for process in family:
-        with contextlib.suppress(psutil.Error):
-            if sys.platform == "linux":
-                memory += process.memory_full_info().uss
-                written += process.io_counters().write_bytes
-            else:  # only root may read the finer figure
-                memory += process.memory_info().rss
-    if memory > policy.memory_mb * 2**20:
+    limit, written = policy.memory_mb * 2**20, 0
+    memory = _total(family, lambda process: process.memory_info().rss)
+    if sys.platform == "linux":  # elsewhere, only root may read these
+        written = _total(family, lambda process: process.io_counters().write_bytes)
+        if memory > limit:  # leaving out shared pages is slow, and only ever gives less
+            memory = _total(family, lambda process: process.memory_full_info().uss)
+    if memory > limit:
         return f"used more than {policy.memory_mb} MB of memory"
     # What has been written counts too, since a deleted file keeps its room while it is open.
     if written > 2 * MAX_SCRATCH_BYTES or _is_too_full(scratch):
         return f"wrote more than {MAX_SCRATCH_BYTES // 2**20} MB or {MAX_FILES:,} files"
     return None
+
+
+def _total(family: list[psutil.Process], figure: Callable[[psutil.Process], int]) -> int:
+    total = 0
+    for process in family:
+        with contextlib.suppress(psutil.Error):  # it has just ended
+            total += figure(process)
+    return total
 
 
 def _is_too_full(scratch: Path) -> bool:
