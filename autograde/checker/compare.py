@@ -50,7 +50,8 @@ def is_telling(results: list[Any]) -> bool:
 def gaps(got: Any, expected: Any) -> Array:
     """For each number of two results of one form, their difference as a share of the larger."""
     a, b = numbers(arranged(got, expected)), numbers(expected)
-    return np.nan_to_num(np.abs(a - b) / np.maximum(np.abs(a), np.abs(b)))
+    shares: Array = np.abs(a - b) / np.maximum(np.abs(a), np.abs(b))
+    return np.nan_to_num(shares)
 
 
 def folded(text: str) -> str:

@@ -111,7 +111,8 @@ def _parse(table: Table, columns: list[Column]) -> tuple[summary_rows.Mask, pd.D
         for column in columns:
             column.add(piece[column.place])
         # Only a row with no number in it can be empty, or the header over again.
-        doubtful = piece[~np.isfinite([column.pieces[-1] for column in columns]).any(axis=0)]
+        latest = np.array([column.pieces[-1] for column in columns])
+        doubtful = piece[~np.isfinite(latest).any(axis=0)]
         is_header = (doubtful.astype(object).fillna("") == table.header).all(axis=1)
         filled.append(~piece.index.isin(doubtful.index[_is_blank(doubtful) | is_header]))
         rows = piece[filled[-1]]

@@ -17,7 +17,7 @@ _NOISE = np.divide.outer(np.log(_E), _SHAPE).ravel()
 
 def share_below(weeks: ArrayLike, alpha_mean: float, alpha_sd: float) -> Array:
     """The prior predictive probability that a remission on placebo is shorter than `weeks`."""
-    z = (np.subtract.outer(np.log(weeks), _NOISE) - alpha_mean) / alpha_sd
+    z = (np.subtract.outer(np.log(np.asarray(weeks)), _NOISE) - alpha_mean) / alpha_sd
     return np.asarray(ndtr(z).mean(axis=-1))
 
 

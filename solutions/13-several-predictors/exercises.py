@@ -41,7 +41,7 @@ def scaled_lines(rng: np.random.Generator) -> Iterator[Case]:
 def regressions(rng: np.random.Generator) -> Iterator[Case]:
     """Few rows, so that the prior matters, and predictors that are correlated."""
     for rows, predictors in ((5, 1), (8, 2), (20, 3)):
-        columns = rng.normal(0.5, 1, rows) + rng.normal(0, 1, (predictors, rows))
+        columns = np.add(rng.normal(0.5, 1, rows), rng.normal(0, 1, (predictors, rows)))
         yield {
             "X": linear.design(*columns.round(1)),
             "y": rng.normal(1 + columns[0], 1).round(1),

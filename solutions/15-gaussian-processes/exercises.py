@@ -96,7 +96,7 @@ def noisy(K: Array, sigma: float) -> Array:
 
 
 def weights(K: Array, K_cross: Array, sigma: float) -> Array:
-    return K_cross @ np.linalg.inv(noisy(K, sigma))
+    return np.asarray(K_cross @ np.linalg.inv(noisy(K, sigma)))
 
 
 def ends(curves: Array, years: Array, start: int, end: int) -> Array:
