@@ -142,13 +142,18 @@ class Shell(InteractiveShell):
         error = (exc_tuple or sys.exc_info())[1]
         lines = _frames(error) + traceback.format_exception_only(error)
         self.failure = {
-            "ename": type(error).__name__,
+            "ename": _kind(error),
             "evalue": lines[-1].partition(": ")[2][:2000],
         }
         outputs.items.append(self.failure | {"traceback": [line.rstrip()[:2000] for line in lines]})
 
     def showsyntaxerror(self, *_: Any, **__: Any) -> None:
         self.showtraceback()
+
+
+def _kind(error: Any) -> str:
+    """Its public name: Python 3.13 has a private SyntaxError for a bracket left open."""
+    return next(kind.__name__ for kind in type(error).__mro__ if not kind.__name__.startswith("_"))
 
 
 def _frames(error: Any) -> list[str]:
@@ -271,7 +276,7 @@ def run_cell(source: str, is_test: bool, seconds: float) -> dict[str, Any]:
         shell.loop.run_until_complete(asyncio.wait([task], timeout=0.1))
         value, error = None, timeout
     if error := shell.excused or error:
-        shell.failure = {"ename": type(error).__name__, "evalue": str(error)[:2000]}
+        shell.failure = {"ename": _kind(error), "evalue": str(error)[:2000]}
     credit = _credit(value) if is_test else None
     return {"outputs": outputs.items, "failure": shell.failure, "credit": credit}
 
