@@ -30,6 +30,7 @@ def verdicts(assignment: str, with_mistakes: bool) -> list[dict[str, Any]]:
     from autograde.checker.observe import quiet
     from autograde.selfcheck.program import copied
     from autograde.student.checking import Checks
+    from autograde.student.rehearsal import rehearse
     from course.files import shipped
 
     mpl.use("agg")
@@ -37,6 +38,8 @@ def verdicts(assignment: str, with_mistakes: bool) -> list[dict[str, Any]]:
     if not with_mistakes:
         bare = {n: dataclasses.replace(e, mistakes=()) for n, e in declared.exercises.items()}
         declared = dataclasses.replace(declared, exercises=bare)
+    for exercise in declared.exercises.values():  # as a kernel does after the setup cell
+        rehearse(exercise)
     (cells,) = find_parts(shipped("solutions") / assignment).values()
     starts = {answers_to(test, cells)[0].name: name for test in cells for name in test.checks}
     checks, answers, found = Checks(shell), json.loads(ANSWERS.read_bytes()), []

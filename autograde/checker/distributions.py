@@ -23,11 +23,13 @@ def distance(a: Array, b: Array, false_rejection: float = FALSE_REJECTION) -> fl
     """
     if not (len(a) and len(b)):
         return np.inf
-    pooled = np.sort(np.concatenate([a, b]))
+    both = np.concatenate([np.sort(a), np.sort(b)])
+    order = np.argsort(both, kind="stable")  # which only has to merge the two
+    pooled, lead = both[order], np.cumsum(np.where(order < len(a), 1 / len(a), -1 / len(b)))
     # Values that differ only by rounding are one value: look only where there is a real gap.
-    at = pooled[np.append(np.diff(pooled) > 1e-8 * np.abs(pooled[1:]), True)]
+    is_gap = np.diff(pooled) > 1e-8 * np.abs(pooled[1:])
     critical = np.sqrt(np.log(np.e / false_rejection) / 2 * (1 / len(a) + 1 / len(b)))
-    return float(np.abs(_cdf(a, at) - _cdf(b, at)).max() / critical)
+    return float(np.abs(lead[:-1][is_gap]).max(initial=0) / critical)
 
 
 def spread(sample: Array) -> str:

@@ -109,9 +109,12 @@ def call(function: Callable[..., Any], case: Case, repeats: int = 1) -> Any:
     case = copy.deepcopy(case)
     if repeats == 1:
         return plain(function(*case.values()))
-    # The generator is shared, so that it moves on from one repeat to the next.
-    shared = {id(rng): rng for rng in case.values() if isinstance(rng, np.random.Generator)}
-    return [plain(function(*copy.deepcopy(case, dict(shared)).values())) for _ in range(repeats)]
+    return [plain(function(*map(_anew, case.values()))) for _ in range(repeats)]
+
+
+def _anew(argument: Any) -> Any:
+    """A generator is shared, so that it moves on from one repeat to the next."""
+    return argument if isinstance(argument, np.random.Generator) else copy.deepcopy(argument)
 
 
 @contextlib.contextmanager

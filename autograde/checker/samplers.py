@@ -18,7 +18,7 @@ from autograde.checker.exercise import Mistake
 from autograde.checker.forms import form, show
 from autograde.checker.functions import AnyFunction, Called
 from autograde.checker.observe import Case, Request, call
-from autograde.checker.plain import Distribution, Series, unlabelled
+from autograde.checker.plain import Distribution, Series, plain, unlabelled
 from autograde.checker.verdict import Verdict, failed
 from course.require import Array
 
@@ -71,10 +71,13 @@ class Sampler(Called):
 
     def accepts(self, got: Any, position: int, seed: int) -> bool:
         got, right = _unnumbered(got), _results(self, self.reference, seed)[position]
-        case = self.request(seed).cases[position]
-        return not (self._malformed(got, right) or self._difference(got, right, case))
+        if self._malformed(got, right):
+            return False
+        return not self._difference(got, self.reference, position, seed)
 
     def _malformed(self, got: Any, right: Any) -> Verdict | None:
+        if self.repeats > 1 and not malformed(plain(got), plain(right)):  # all at once is quicker
+            return None
         expected = self._each(right)[0]
         flaws = (malformed(result, expected) for result in self._each(got))
         return next(filter(None, flaws), None)
@@ -89,15 +92,18 @@ class Sampler(Called):
             if list(map(bool, map(self._malformed, wrong, expected))) != list(map(bool, flaws)):
                 return False
             try:
-                return not any(map(self._difference, outputs, wrong, cases))
+                return not any(
+                    self._difference(got, mistake.wrong, position, seed)
+                    for position, got in enumerate(outputs)
+                )
             except (TypeError, ValueError, LookupError, AttributeError):  # no features to compare
                 return list(map(form, outputs)) == list(map(form, wrong))
 
-        for got, right, case, flaw in zip(outputs, expected, cases, flaws, strict=True):
+        for position, (got, case, flaw) in enumerate(zip(outputs, cases, flaws, strict=True)):
             details = {"Called with": arguments(case), "Returned": show(self._each(got)[0])}
             if flaw:
                 return self.diagnose(matches, flaw, details=details)
-            if difference := self._difference(got, right, case):
+            if difference := self._difference(got, self.reference, position, seed):
                 label, yours, theirs = difference
                 return self.diagnose(
                     matches,
@@ -114,13 +120,17 @@ class Sampler(Called):
     def _each(self, result: Any) -> list[Any]:
         return list(result) if self.repeats > 1 else [result]
 
-    def _samples(self, result: Any, case: Case) -> dict[str, Array]:
+    def samples(self, result: Any, case: Case) -> dict[str, Array]:
         calls = [self.features(unlabelled(one), case) for one in self._each(result)]
-        return {label: np.concatenate([np.ravel(c[label]) for c in calls]) for label in calls[0]}
+        return {label: np.concatenate([c[label] for c in calls], axis=None) for label in calls[0]}
 
-    def _difference(self, got: Any, other: Any, case: Case) -> tuple[str, Array, Array] | None:
-        """The first feature on which two results clearly differ."""
-        yours, theirs = self._samples(arranged(got, other), case), self._samples(other, case)
+    def _difference(
+        self, got: Any, other: AnyFunction, position: int, seed: int
+    ) -> tuple[str, Array, Array] | None:
+        """The first feature on which a result clearly differs from the other function's."""
+        got = arranged(got, _results(self, other, seed)[position])
+        yours = self.samples(got, self.request(seed).cases[position])
+        theirs = _samples(self, other, position, seed)
         for label in theirs:
             if distance(yours[label], theirs[label]) > 1:
                 return label, yours[label], theirs[label]
@@ -137,6 +147,14 @@ def _results(exercise: Sampler, function: AnyFunction, seed: int) -> list[Any]:
         fresh = {name: rng.spawn(1)[0] for name in generators}
         results.append(_unnumbered(call(function, case | fresh, exercise.repeats)))
     return results
+
+
+@functools.lru_cache(maxsize=64)
+def _samples(
+    exercise: Sampler, function: AnyFunction, position: int, seed: int
+) -> dict[str, Array]:
+    case = exercise.request(seed).cases[position]
+    return exercise.samples(_results(exercise, function, seed)[position], case)
 
 
 def _unnumbered(value: Any) -> Any:

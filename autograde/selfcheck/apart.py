@@ -41,6 +41,7 @@ OUTSIDE = (
     "subprocess.",
     "socket.",
 )
+RESULT = "result"
 T = TypeVar("T")
 
 _deadline = math.inf  # on the child's processor clock
@@ -73,13 +74,13 @@ def apart(work: Callable[[], T], seconds: float, or_here: bool = False) -> T:
                 raise
             return work()
         try:
-            _watch(child, seconds)
+            _watch(child, folder / RESULT, seconds)
         finally:
-            _end(child)
+            _end(child, is_done=(folder / RESULT).exists())
             undo.restore(folder)
-        if not (folder / "result").exists():
+        if not (folder / RESULT).exists():
             raise Lost("made Python crash or exit", "crash")
-        result: T | RuntimeError = pickle.loads((folder / "result").read_bytes())
+        result: T | RuntimeError = pickle.loads((folder / RESULT).read_bytes())
     if isinstance(result, RuntimeError):
         raise result
     return result
@@ -116,12 +117,15 @@ def restrain(megabytes: int) -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (most, most))
 
 
-def _watch(child: psutil.Process, seconds: float) -> None:
+def _watch(child: psutil.Process, result: Path, seconds: float) -> None:
     began, room = time.monotonic(), psutil.Process().memory_info().rss + MEMORY_MB * 2**20
     while True:
-        with contextlib.suppress(psutil.TimeoutExpired):
-            child.wait(0.05)
-            return
+        for _ in range(50):
+            if result.exists():
+                return
+            with contextlib.suppress(psutil.TimeoutExpired):
+                child.wait(0.001)
+                return
         with contextlib.suppress(psutil.NoSuchProcess):
             family = [child, *child.children(recursive=True)]
             if sum(process.memory_info().rss for process in family) > room:
@@ -134,9 +138,11 @@ def _watch(child: psutil.Process, seconds: float) -> None:
                 raise Lost("did not finish")
 
 
-def _end(child: psutil.Process) -> None:
-    with contextlib.suppress(psutil.NoSuchProcess):
-        if child.is_running():
+def _end(child: psutil.Process, is_done: bool) -> None:
+    if is_done:  # it is leaving, but the system takes a while to free a copy of the kernel
+        threading.Thread(target=child.wait, daemon=True).start()
+    else:
+        with contextlib.suppress(psutil.NoSuchProcess):
             for process in [*child.children(recursive=True), child]:
                 process.kill()
         child.wait()
@@ -200,7 +206,8 @@ def _serve(work: Callable[[], object], folder: Path, seconds: float) -> NoReturn
                 result = work()
         except Exception:
             result = RuntimeError(traceback.format_exc())
-        (folder / "result").write_bytes(pickle.dumps(result))
+        (folder / "unfinished").write_bytes(pickle.dumps(result))
+        (folder / "unfinished").rename(folder / RESULT)
     finally:
         os._exit(0)
 

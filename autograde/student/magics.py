@@ -15,7 +15,7 @@ from autograde.assignment import catalog
 from autograde.assignment.declarations import Declared
 from autograde.checker import Exercise, withheld
 from autograde.checker.verdict import Verdict
-from autograde.student import overview
+from autograde.student import overview, rehearsal
 from autograde.student.cards import card, progress_card, verdict_card
 from autograde.student.checking import Checks
 from autograde.student.progress import Progress, course_folder
@@ -39,7 +39,7 @@ class CourseMagics(Magics):
         self.checks = Checks(shell)
         self.hints_seen: Counter[str] = Counter()
         if self.folder.name in catalog.assignments():
-            catalog.of(self.folder.name)  # now, so that the first check is quick too
+            rehearsal.when_idle(catalog.assignments()[self.folder.name], self.folder)
 
     def _locate(self, line: str) -> tuple[Declared, Exercise]:
         if len(words(line)) != 1:

@@ -24,16 +24,22 @@ class NeedsCompiler(StanError):
     """The program is valid Stan, but stanli cannot run it."""
 
 
+@functools.cache
+def _shipped() -> dict[str, str]:
+    files = shipped("stan").glob("*.stan")
+    return {file.stem: file.read_text(encoding="utf-8") for file in files}
+
+
 def program(name: str) -> str:
     """The text of a program in `stan/`, such as `program("gaussian_mixture")`."""
-    names = sorted(path.stem for path in shipped("stan").glob("*.stan"))
-    if name not in names:
-        raise StanError(f"There is no program called {name!r}. Choose from {', '.join(names)}.")
-    return (shipped("stan") / f"{name}.stan").read_text(encoding="utf-8")
+    if name not in _shipped():
+        names = ", ".join(sorted(_shipped()))
+        raise StanError(f"There is no program called {name!r}. Choose from {names}.")
+    return _shipped()[name]
 
 
 def is_shipped(text: str) -> bool:
-    return text in map(text_of, shipped("stan").glob("*.stan"))
+    return text in _shipped().values()
 
 
 def text_of(source: str | Path) -> str:

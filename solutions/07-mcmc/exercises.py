@@ -134,15 +134,15 @@ def targets(rng: np.random.Generator) -> Iterator[Case]:
 
 def walk_features(chain: Array, case: Case) -> dict[str, ArrayLike]:
     """One value of each for a chain, except on the flat target, whose jumps are independent."""
-    path = np.append(case["start"], chain)
+    path = np.concatenate([case["start"], chain], axis=None)
     jumps = path[1:] - path[:-1]
     if case["log_density"] is flat:
         return {"the jumps": jumps}
     return {
         "the first position": path[1:2],
         "the last position": path[-1:],
-        "the number of steps that stay put": np.sum(jumps == 0),
-        "the distance between the highest and the lowest position": np.ptp(path),
+        "the number of steps that stay put": np.count_nonzero(jumps == 0),
+        "the distance between the highest and the lowest position": path.max() - path.min(),
     }
 
 

@@ -24,7 +24,8 @@ def small_limits(monkeypatch):
     monkeypatch.setattr(apart, "MEMORY_MB", 200)
     before = psutil.Process().children()
     yield
-    assert set(psutil.Process().children()) <= set(before)
+    _, alive = psutil.wait_procs(set(psutil.Process().children()) - set(before), timeout=5)
+    assert not alive
 
 
 @pytest.mark.parametrize(

@@ -30,6 +30,12 @@ def fill_in(folder, **answers):
     nbformat.write(notebook, file)
 
 
+def pause_after(notebook, cell, seconds):
+    """The kernel is idle meanwhile, as it is while a student reads."""
+    pause = nbformat.v4.new_code_cell(f"import asyncio\nawait asyncio.sleep({seconds})")
+    notebook.cells.insert(notebook.cells.index(cell) + 1, pause)
+
+
 def execute(notebook, folder, **env):
     """Run All in a real kernel, going on past errors."""
     client = NotebookClient(notebook, timeout=900, allow_errors=True, store_widget_state=False)

@@ -34,7 +34,8 @@ def difference(name: str, yours: Behaviour, right: Behaviour) -> Verdict | None:
 
 
 def _is_fixed(draws: Array) -> bool:
-    return np.allclose(draws, draws[0], 1e-7, 1e-9, True)
+    """A few draws show most random ones to be so."""
+    return all(np.allclose(some, draws[0], 1e-7, 1e-9, True) for some in (draws[:9], draws))
 
 
 def _draws_difference(mine: Any, theirs: Any) -> tuple[str, str] | None:
