@@ -34,6 +34,7 @@ class Mistake:
     wrong: Any
     message: str
     credit: float | None = None  # its share of the points; by default, that of its right parts
+    within: float | None = None  # a value this near to it fails, though the tolerance would pass it
 
     def __post_init__(self) -> None:
         if self.credit is not None and not 0 <= self.credit <= 1:

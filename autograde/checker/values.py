@@ -41,7 +41,16 @@ class Value(Exercise):
         return [[_computed(self, function) for function in self.right_answers()]]
 
     def accepts(self, got: Any, position: int, seed: int) -> bool:
-        return any(agree(got, right, {}, self.compare) for right in self.accepted(seed)[0])
+        is_near = any(agree(got, right, {}, self.compare) for right in self.accepted(seed)[0])
+        return is_near and not self._near_miss(got)
+
+    def _near_miss(self, got: Any) -> Mistake | None:
+        for mistake in self.mistakes:
+            if mistake.within is not None:
+                wrong = _computed(self, mistake.wrong)
+                if agree(got, wrong, {}, close(rtol=mistake.within)):
+                    return mistake
+        return None
 
     def mistaken(self, position: int, seed: int) -> list[Any]:
         return [_computed(self, mistake.wrong) for mistake in self.mistakes]
@@ -50,6 +59,8 @@ class Value(Exercise):
         (got,), (rights,) = outputs, self.accepted(seed)
         if self.accepts(got, 0, seed):
             return None
+        if near_miss := self._near_miss(got):
+            return near_miss.said_of(Verdict("failed", "", details={"Your answer": show(got)}))
         verdict = malformed(got, rights[0]) or discrepancy(got, rights[0]).then(
             impossible(self.id, got, rights[0], {})
         )
@@ -77,7 +88,7 @@ class Value(Exercise):
         near = [
             (float(gaps(got, wrong).max(initial=0)), mistake)
             for mistake, wrong in zip(self.mistakes, self.mistaken(0, 0), strict=True)
-            if agree(got, wrong, {}, self.compare)
+            if mistake.within is None and agree(got, wrong, {}, self.compare)
         ]
         least = min((gap for gap, _ in near), default=0)
         close_enough = [mistake for gap, mistake in near if gap <= 4 * least]

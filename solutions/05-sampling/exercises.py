@@ -122,6 +122,11 @@ def ratio_interval(mass: float = 0.9, years_power: int = 1) -> Array:
     return np.array(stats.betaprime.interval(mass, a1, a2, scale=(b2 / b1) ** years_power))
 
 
+def ratio_interval_without_priors() -> Array:
+    (a1, b1), (a2, b2) = np.subtract(explosion_rates(), [1, 0.5])
+    return np.array(stats.betaprime.interval(0.9, a1, a2, scale=b2 / b1))
+
+
 def rate_intervals() -> list[Array]:
     return [np.array(stats.gamma.interval(0.9, a, scale=1 / b)) for a, b in explosion_rates()]
 
@@ -575,6 +580,13 @@ EXERCISES = [
                 "rate_as_scale",
                 lambda: ratio_interval(years_power=-1),
                 "You gave each posterior's rate to NumPy as its `scale`, which is the reciprocal.",
+            ),
+            Mistake(
+                "priors_left_out",
+                ratio_interval_without_priors,
+                "This is what the counts and years give alone. Add each prior's two numbers to "
+                "them. Here the data swamp the priors, but with a few events they would not.",
+                within=0.0055,  # the right interval is 1.2% lower
             ),
             Mistake(
                 "years_ignored",

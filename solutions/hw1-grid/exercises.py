@@ -105,6 +105,11 @@ def wear(density: Array | None = None, above: float = WEAR) -> float:
     return summary.probability(SHAPE, density, low=above)
 
 
+def wear_at_likeliest_scale(is_summed: bool) -> float:
+    column = joint().density[:, joint().marginal("scale").argmax()]
+    return float(column[SHAPE > WEAR].sum() / column.sum()) if is_summed else wear(column)
+
+
 # Right answers as students might write them.
 
 
@@ -542,6 +547,17 @@ EXERCISES = [
                 "This is about what holding the scale at its best value gives, as if it were "
                 "known. Integrate over it.",
                 credit=0.25,
+            ),
+            *(
+                Mistake(
+                    "slice_for_marginal",
+                    functools.partial(wear_at_likeliest_scale, is_summed),
+                    "This holds the scale at its most probable value, as if it were known, and is "
+                    "near the answer only by luck. Integrate over the scale.",
+                    credit=0.25,
+                    within=1e-6,
+                )
+                for is_summed in (False, True)
             ),
             Mistake(
                 "maximised_for_marginal",

@@ -79,6 +79,13 @@ def halving_times(mass: float = 0.9) -> Array:
     return np.asarray(-10 * np.log(2) / slope_interval(mass))
 
 
+@functools.cache
+def shortest_halving_times() -> tuple[float, float]:
+    years = np.linspace(15, 90, 1501)
+    at_slope = np.interp(-10 * np.log(2) / years, SLOPE, slope_density(1852, 1961))
+    return summary.hdi(years, at_slope / years**2, 0.9)
+
+
 def slope_summary(first: int = 1892, last: int = 1961, power: float = 0.5) -> Array:
     density = slope_density(first, last)
     mean, variance = summary.mean(SLOPE, density), summary.variance(SLOPE, density)
@@ -327,6 +334,14 @@ EXERCISES = [
                 lambda: halving_times(0.8),
                 "This interval leaves 10% in *each* tail, so it holds only 80%.",
                 credit=0.75,
+            ),
+            Mistake(
+                "shortest_interval",
+                shortest_halving_times,
+                "This is about the shortest 90% interval, the HDI. The halving time is skewed, so "
+                "that is not the equal-tailed one, which leaves 5% on each side.",
+                credit=0.75,
+                within=0.017,  # about halfway to the right interval
             ),
         ],
     ),

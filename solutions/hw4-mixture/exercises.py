@@ -64,6 +64,12 @@ def weights_plugged_in() -> tuple[float, float]:
     return draws.mean(), draws.std()
 
 
+def sigma_plugged_in(ddof: int) -> tuple[float, float]:
+    alpha, mu, sigma = fitted()
+    draws = clusters.boundary(alpha, mu, np.full_like(sigma, sigma.mean()))
+    return draws.mean(), draws.std(ddof=ddof)
+
+
 @functools.cache
 def long_probabilities() -> Array:
     lengths, index = np.unique(birds()[0], return_inverse=True)
@@ -327,6 +333,17 @@ EXERCISES = [
                 weights_plugged_in,
                 "The mean is right, but the sd is too small, as when the weights are averaged "
                 "first. Use each draw's own value of every parameter.",
+            ),
+            *(
+                Mistake(
+                    "sigma_plugged_in",
+                    functools.partial(sigma_plugged_in, ddof),
+                    "You use the mean of `sigma` in every draw, which makes the sd a little too "
+                    "small. Use each draw's own value of every parameter.",
+                    credit=0.75,
+                    within=1e-6,
+                )
+                for ddof in (0, 1)
             ),
             Mistake(
                 "variance_for_sd",

@@ -110,6 +110,12 @@ def loo_with_error_of(columns: int) -> Array:
     return loo_with_error(checking.total(scores(columns))[1])
 
 
+def gain_and_error_swapped() -> Array:
+    """From the notebook's own draws, since the two are within chance of each other."""
+    tilted, parallel = map(checking.loo, given("tilted_log_lik", "parallel_log_lik"))
+    return comparison(tilted.pointwise, parallel.pointwise)[[0, 2, 1]]
+
+
 def within_chance(got: Array, expected: Array, case: Case) -> bool:
     """Five Monte Carlo errors, which are far smaller for the standard error than for the rest."""
     is_error = np.isclose(expected, comparison(scores(4), scores(3))[2])
@@ -454,6 +460,13 @@ EXERCISES = [
                 "wrong_way_round",
                 lambda: comparison(scores(4), scores(3)) * [1, -1, 1],
                 "The gain has the wrong sign. A higher elpd is better: tilted minus parallel.",
+            ),
+            Mistake(
+                "gain_and_error_swapped",
+                gain_and_error_swapped,
+                "The gain and its standard error have changed places.",
+                credit=0.75,
+                within=1e-3,
             ),
             Mistake(
                 "nothing_left_out",

@@ -10,7 +10,7 @@ from autograde.assignment import given
 from autograde.checker import Function, Value
 from autograde.checker.exercise import working_in
 from autograde.checker.observe import observe
-from course import checking, data, draws, mixture
+from course import checking, clusters, data, draws, mixture
 from tests.support.catalog import ASSIGNMENTS, declared, exercises_of
 
 EXERCISES = {name: one for each in ASSIGNMENTS for name, one in declared(each).items()}
@@ -133,6 +133,57 @@ def test_mean_odds_pass_with_any_seed_but_not_at_the_mode():
         theta = np.random.default_rng(seed).beta(8, 53, 100_000)
         assert check("mean_handedness_odds", np.mean(1 / theta - 1)).passed
     assert not check("mean_handedness_odds", 52 / 7).passed
+
+
+def test_a_ratio_of_rates_needs_its_priors_whatever_the_seed():
+    def interval(shape, rate):
+        before = rng.gamma(shape + 123, 1 / (rate + 39), 100_000)
+        return draws.interval(before / rng.gamma(shape + 68, 1 / (rate + 72), 100_000), 0.9)
+
+    rng = np.random.default_rng(1)
+    for _ in range(10):
+        assert check("explosion_ratio_interval", interval(1, 0.5)).passed
+        assert check("explosion_ratio_interval", interval(0, 0)).mistake == "priors_left_out"
+
+
+def halving_times():
+    times = 10 * np.log(0.5) / given("fit")["b"]
+    return draws.interval(times, 0.9), draws.hdi(times, 0.9)
+
+
+def dividing_lengths():
+    alpha, mu, sigma = given("alpha", "mu", "sigma")
+    each = (clusters.boundary(alpha, mu, s) for s in (sigma, 0 * sigma + sigma.mean()))
+    return [(lengths.mean(), lengths.std()) for lengths in each]
+
+
+def comparisons():
+    tilted, parallel = map(checking.loo, given("tilted_log_lik", "parallel_log_lik"))
+    gain, error = checking.difference(tilted.pointwise, parallel.pointwise)
+    return (tilted.elpd, gain, error), (tilted.elpd, error, gain)
+
+
+def wear_probabilities():
+    joint, shape = given("joint", "shape")
+    each = joint.sum(axis=1), joint[:, joint.sum(axis=0).argmax()]
+    return [density[shape > 1.2].sum() / density.sum() for density in each]
+
+
+@pytest.mark.parametrize(
+    ("name", "answers", "mistake", "credit"),
+    [
+        ("halving_time_interval", halving_times, "shortest_interval", 0.75),
+        ("dividing_flipper_length", dividing_lengths, "sigma_plugged_in", 0.75),
+        ("interaction_loo", comparisons, "gain_and_error_swapped", 0.75),
+        ("marked_wear_probability", wear_probabilities, "slice_for_marginal", 0.25),
+    ],
+)
+def test_a_mistake_inside_the_tolerance_is_told_from_the_answer(name, answers, mistake, credit):
+    with working_in(EXERCISES[name].folder):
+        right, wrong = answers()
+    assert check(name, right).passed and check(name, np.round(right, 2)).passed
+    verdict = check(name, wrong)
+    assert (verdict.state, verdict.mistake, verdict.credit) == ("failed", mistake, credit)
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,18 @@ def test_hints_solutions_and_stan_cells(lesson):
     assert (stored, imported) == ("['not', 'checked']\n", "False")
 
 
+def test_references_are_checked_while_the_student_reads_and_nothing_shows(lesson):
+    wait = """
+import asyncio, os
+from autograde.checker import functions
+for _ in range(600):
+    if functions._results.cache_info().currsize < 2:
+        await asyncio.sleep(0.1)
+functions._results.cache_info().currsize >= 2, os.path.basename(os.getcwd())"""
+    assert shown(lesson, wait) == [repr((True, LESSON))]
+    assert not list(lesson.parent.glob(".progress/**/*.json"))
+
+
 def test_homework_gives_nothing_away(lesson):
     choice = next(e for e in catalog.of("hw1-grid").exercises.values() if isinstance(e, Choice))
     cells = [f"{choice.id} = {letter!r}\n%check {choice.id}" for letter in "abcde"]
