@@ -9,6 +9,7 @@ import matplotlib as mpl
 import matplotlib.pyplot as plt
 
 from autograde.assignment.cells import read_cells
+from autograde.assignment.ipython_syntax import as_python
 from autograde.checker.observe import quiet
 
 
@@ -17,9 +18,8 @@ def _run(notebook: Path) -> tuple[float, float]:
     began, variables = time.process_time(), dict[str, object]()
     for cell in read_cells(notebook.read_bytes()):
         if cell.kind == "code":
-            code = (line for line in cell.source.splitlines() if not line.startswith("%"))
             with contextlib.suppress(Exception):  # a student's mistake
-                exec("\n".join(code), variables)
+                exec(as_python(cell.source), variables)
     ran = time.process_time()
     for number in plt.get_fignums():
         plt.figure(number).savefig(io.BytesIO(), format="png")

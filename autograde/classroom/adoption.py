@@ -3,7 +3,7 @@
 import contextlib
 
 from autograde.assignment import declarations
-from autograde.assignment.cells import Unreadable, is_notebook, read_cells
+from autograde.assignment.cells import Unreadable, is_notebook
 from autograde.assignment.declarations import ANSWER_CELLS, FILE
 from autograde.assignment.digests import digest
 from autograde.assignment.freezing import declarations_for, with_the_rest
@@ -20,16 +20,6 @@ from autograde.grading.answers import answer_digests, own_files
 from autograde.grading.job import Submission
 from autograde.grading.repair.choosing import choose
 from autograde.grading.result import Result
-
-
-def fit_together(handout: dict[str, bytes], sources: dict[str, dict[str, str]]) -> bool:
-    """Whether the gradebook's tests are those of these notebooks."""
-    try:
-        cells = {name: read_cells(handout.get(f"{name}.ipynb", b"")) for name in sources}
-    except Unreadable:
-        return False
-    scored = [(name, cell) for name in cells for cell in cells[name] if cell.is_scored]
-    return bool(cells) and all(cell.name in sources[name] for name, cell in scored)
 
 
 def release_from(

@@ -7,7 +7,7 @@ from autograde.assignment.digests import digest
 from autograde.classroom.adapter.gradebook import Rows
 from autograde.classroom.folder import write
 from autograde.classroom.intake.submissions import load_submission
-from autograde.classroom.marks import moves
+from autograde.classroom.marks import moves, tables
 from autograde.classroom.marks.ledger import Ledger
 from autograde.classroom.marks.notebooks import as_run
 from autograde.classroom.marks.record import Record, Tally
@@ -63,10 +63,11 @@ class Recorder:
 
     def keep_unchanged(self, students: list[str]) -> list[str]:
         """Bring up to date those whose result stands. Returns the rest, who have to be run."""
-        records = self.ledger.records()
-        same = [s for s in students if s in records and self._stands(s, records[s][0])]
-        self.ledger.hold()
-        records = self.ledger.records()  # afresh, as a marker may be at work
+        only = students[0] if len(students) == 1 else None
+        saved = tables.load(self.ledger.db, self.ledger.sheet.id, only)
+        same = [s for s in students if s in saved and self._stands(s, saved[s])]
+        self.ledger.hold()  # only now, as a marker may be at work
+        records = self.ledger.records(only)
         standings = [self._keep(student, *records[student]) for student in same]
         self.ledger.db.commit()
         for standing in standings:

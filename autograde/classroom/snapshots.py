@@ -10,6 +10,7 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from autograde.assignment import snapshot
+from autograde.assignment.cells import Unreadable, read_cells
 from autograde.assignment.declarations import FILE
 from autograde.assignment.snapshot import Release
 from autograde.classroom.adapter import questions
@@ -60,22 +61,32 @@ def latest(folder: ClassFolder, book: Gradebook, name: str) -> Release | None:
         return last  # it is the snapshot or the gradebook that has been deleted or put back
     if last and folder.has_our_hooks:
         return last
-    from autograde.classroom import adoption  # it imports the checker, which takes a while
-
     handout = {file: p.read_bytes() for file, p in folder.files("release", name).items()}
     sources = questions.sources(assignment)
-    if not adoption.fit_together(handout, sources):
+    if not _fit_together(handout, sources):
         return last
     if last and (last.digest, last.handout.get(FILE)) == (
         dataclasses.replace(last, handout=handout, sources=sources).digest,
         handout.get(FILE),
     ):
         return last
+    from autograde.classroom import adoption  # it imports the checker, which takes a while
+
     found = adoption.release_from(folder, name, handout, sources, bool(last and last.withheld))
     found = dataclasses.replace(found, due=str(assignment.duedate or ""))
     if folder.is_writable:
         write(path(folder, name), found.packed())
     return found
+
+
+def _fit_together(handout: dict[str, bytes], sources: dict[str, dict[str, str]]) -> bool:
+    """Whether the gradebook's tests are those of these notebooks."""
+    try:
+        cells = {name: read_cells(handout.get(f"{name}.ipynb", b"")) for name in sources}
+    except Unreadable:
+        return False
+    scored = [(name, cell) for name in cells for cell in cells[name] if cell.is_scored]
+    return bool(cells) and all(cell.name in sources[name] for name, cell in scored)
 
 
 def register(folder: ClassFolder, book: Gradebook, release: Release) -> Ledger:

@@ -3,13 +3,8 @@
 No student's code runs here, and no solution or hidden test, so they can be shown to anyone.
 """
 
-import tempfile
-from functools import partial
-from pathlib import Path
-
 from autograde.assignment.cells import Cell
-from autograde.grading.execution.sandbox.box import Box
-from autograde.grading.execution.stan_builds import Builds
+from autograde.grading.execution.stan_builds import boxes
 from autograde.grading.execution.steps import Named, Step, run
 from autograde.grading.job import Assignment
 
@@ -31,7 +26,6 @@ def _draw(cells: list[Cell], assignment: Assignment) -> dict[str, str]:
         ),
         Step(Named("figures:drawn"), ()),
     ]
-    with tempfile.TemporaryDirectory() as folder:
-        builds = Builds(Path(folder), assignment)
-        run(steps, partial(Box, builds.policy, builds), seconds)
+    with boxes(assignment) as new_box:
+        run(steps, new_box, seconds)
     return dict(steps[-1].result or {})

@@ -1,15 +1,10 @@
 """Grading one submission from start to finish. Local and Dask workers both call this."""
 
-import tempfile
-from functools import partial
-from pathlib import Path
-
 from autograde.assignment.cells import Unreadable
 from autograde.errors import Refusal
 from autograde.grading import faults, saved, scoring
 from autograde.grading.answers import answer_digests, own_files
-from autograde.grading.execution.sandbox.box import Box
-from autograde.grading.execution.stan_builds import Builds
+from autograde.grading.execution.stan_builds import boxes
 from autograde.grading.job import Assignment, Submission, has_hand_marked_code
 from autograde.grading.notebook import as_notebook
 from autograde.grading.repair.choosing import choose
@@ -38,9 +33,7 @@ def _grade(assignment: Assignment, submission: Submission) -> Graded:
     graded = Graded(Result("graded", flags=list(flags), notices=list(flags)))
     for name, work in chosen.items():
         files = _files(assignment, submission, work.folder)
-        with tempfile.TemporaryDirectory() as folder:
-            builds = Builds(Path(folder), assignment)
-            new_box = partial(Box, builds.policy, builds)
+        with boxes(assignment) as new_box:
             outcomes = run_notebook(name, work.cells, assignment, files, work.folder, new_box)
         if has_hand_marked_code(work.cells) and work.file:
             outcomes, notes = saved.with_saved_outputs(outcomes, submission.files[work.file])

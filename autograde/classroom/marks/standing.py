@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from autograde.classroom.folder import ClassFolder
 from autograde.classroom.marks.record import BLANK, Item, Record, Tally
 from autograde.errors import Refusal
 from autograde.grading.result import Question
@@ -152,7 +153,9 @@ def not_collected(name: str) -> Refusal:
     return Refusal(f"No one has handed in {name}. Run `bayes-course collect {name}` first.")
 
 
-def not_graded(name: str) -> Refusal:
+def not_graded(folder: ClassFolder, name: str) -> Refusal:
+    if not folder.students(name):
+        return not_collected(name)
     return Refusal(
         f"Nothing of {name} is graded as it now stands. Run `bayes-course grade {name}`."
     )

@@ -8,13 +8,7 @@ from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder
 from autograde.classroom.intake import exchange, lms, origin, worksheets
 from autograde.classroom.intake.lms import moodle
-from autograde.classroom.marks.standing import (
-    Standing,
-    not_collected,
-    not_graded,
-    outstanding,
-    some,
-)
+from autograde.classroom.marks.standing import Standing, not_graded, outstanding, some
 from autograde.classroom.publish import feedback
 
 TEAMS = "If they are teams, collect Moodle's grading worksheet too, and return again."
@@ -26,7 +20,7 @@ def hand_back(folder: ClassFolder, name: str, students: Collection[str] = ()) ->
         standings = ledger.everyone()
         ready = [one for one in standings if one.status not in ("missing", "ungraded")]
         if not ready:
-            raise not_graded(name) if folder.students(name) else not_collected(name)
+            raise not_graded(folder, name)
         notebooks = list(ledger.release.notebooks)
         origins = {one.student: origin.load(folder, name, one.student) for one in ready}
         moodles = {s: o for s, o in origins.items() if o.source == moodle.NAME}

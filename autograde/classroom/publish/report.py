@@ -11,7 +11,7 @@ from autograde.classroom.folder import ClassFolder, write
 from autograde.classroom.marks import deadlines
 from autograde.classroom.marks.record import BLANK
 from autograde.classroom.marks.similarity import handed_in, matching, solutions
-from autograde.classroom.marks.standing import Mark, Standing, not_collected, not_graded, number
+from autograde.classroom.marks.standing import Mark, Standing, not_graded, number
 from autograde.grading.sanitizing import remark_html
 from autograde.templates import render
 
@@ -30,7 +30,7 @@ def report(folder: ClassFolder, name: str) -> Path:
         standings = ledger.everyone(current)
         scored = [standing for standing in standings if standing.score is not None]
         if not scored:
-            raise not_graded(name) if current else not_collected(name)
+            raise not_graded(folder, name)
         scores, total = [standing.score or 0 for standing in scored], scored[0].max_score
         tenths = Counter(min(int(10 * score / (total or 1)), 9) for score in scores)
         questions = map(_question, zip(*(standing.marks for standing in scored), strict=True))

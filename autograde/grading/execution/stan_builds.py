@@ -6,6 +6,9 @@ it gets a sandbox of its own. Its results serve this submission only.
 
 import contextlib
 import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +20,14 @@ from course.stan.source import is_shipped
 from course.stan.toolchain import Toolchain, ToolchainError
 
 MAX_PROGRAMS, SECONDS, MEMORY_MB = 8, 600, 6000
+
+
+@contextlib.contextmanager
+def boxes(assignment: Assignment) -> Iterator[Callable[[], Box]]:
+    """A maker of sandboxes for one notebook, which share the programs that it has compiled."""
+    with tempfile.TemporaryDirectory() as folder:
+        builds = Builds(Path(folder), assignment)
+        yield partial(Box, builds.policy, builds)
 
 
 class Builds:
@@ -43,9 +54,7 @@ class Builds:
         return self.done[text]
 
     def _build(self, text: str) -> tuple[Path, Path] | str:
-        if is_shipped(text) or self.is_authors(
-            text
-        ):  # so the user's cache can hold it for the whole class
+        if is_shipped(text) or self.is_authors(text):  # so the user's cache serves the whole class
             cmdstan, stan_file = compiler.build(text)
             copy = shutil.copytree(stan_file.parent, self.folder / stan_file.parent.name)
             return cmdstan, copy / stan_file.name

@@ -28,7 +28,7 @@ def contents(ledger: Ledger) -> Json:
     current, rubrics = ledger.current(), ledger.rubrics()
     graded = {alias(ledger, s): s for s, one in current.items() if one.result.status == "graded"}
     if not graded:
-        raise not_graded(ledger.name)
+        raise not_graded(ledger.folder, ledger.name)
     records, students = {}, {}
     for short, student in sorted(graded.items()):
         record = records[short] = current[student]
