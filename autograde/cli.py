@@ -256,12 +256,15 @@ def report(assignment: str) -> None:
 )
 @click.option("--roster", type=PATH, metavar="FILE", help="The file that the LMS gave.")
 @click.option("--column", default="", help="Canvas's name for the assignment.")
-def export(assignment: str, to: Path, kind: str, roster: Path | None, column: str) -> None:
+@click.option("--so-far", is_flag=True, help="Give the LMS the scores of partly marked work too.")
+def export(
+    assignment: str, to: Path, kind: str, roster: Path | None, column: str, so_far: bool
+) -> None:
     """Write the grades as a CSV, or fill them into the LMS's own file."""
     folder = _class()
     from autograde.classroom.publish.export import export
 
-    _say(*export(folder, assignment, to, kind, roster, column))
+    _say(*export(folder, assignment, to, kind, roster, column, so_far))
 
 
 @app.command()

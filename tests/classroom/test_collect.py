@@ -224,7 +224,7 @@ def two_teams(quiz):
         f"Participant {number},{name},Submitted,{team},,31.00,2027-02-01 17:40\n"
         for number, name, team in [(501, "Cy Fox", "Beta"), (502, "Di Oz", "Alpha")]
     )
-    quiz.collect(sheet(quiz, text))
+    quiz.said = quiz.collect(sheet(quiz, text))
     return text
 
 
@@ -278,6 +278,53 @@ def test_an_extension_for_a_member_is_their_teams(quiz):
     assert quiz.scores() == {"501": "7", "7": "6.3"}
     quiz.extend("beta", "2027-02-10")
     assert quiz.scores() == {"501": "7", "7": "7"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "scores", "words"),
+    [
+        ("502", {"501": "7", "7": "6.3"}, "502 now belongs to Alpha"),
+        ("beta", {"501": "6.3", "7": "7"}, "beta now belongs to Beta"),
+        ("501", {"501": "7", "7": "6.3"}, "Team 501 has the extension given to 501, but 501 could"),
+    ],
+)
+def test_an_extension_given_before_the_teams_are_known_reaches_its_team(quiz, typed, scores, words):
+    quiz.extend(typed, "2027-02-10")
+    text = two_teams(quiz)
+    assert words in quiz.said
+    quiz.grade()
+    assert quiz.scores() == scores
+    assert "extension" not in quiz.collect(sheet(quiz, text))
+    assert quiz.scores() == scores
+
+
+@pytest.mark.parametrize(
+    ("groups", "scores"),
+    [
+        ([], ["15", "", "7", ""]),
+        ([[501, 502, 999], [503, 504]], ["15", "15", "7", "7"]),
+        ([[501, 502, 503]], ["15", "", "7", ""]),  # which of its two hand-ins counts is unknown
+    ],
+)
+def test_the_listed_members_of_a_canvas_group_are_exported_with_its_mark(quiz, groups, scores):
+    files = {"owls_501_9001_quiz.ipynb": quiz.right, "bats_503_9002_quiz.ipynb": quiz.wrong}
+    quiz.collect(download(quiz, files))
+    quiz.grade()
+    quiz.configure(f"c.Term.groups = {{'quiz': {groups}}}")
+    text = "Student,ID,Quiz (1)\nAnn,501,\nBo,502,\nCy,503,\nDi,504,\n"
+    assert [row.split(",")[2] for row in filled(quiz, "canvas", text)[0][1:]] == scores
+    assert [row.split(",")[1] for row in sorted(filled(quiz, "csv", text)[0][1:])] == scores
+
+
+def test_partly_marked_work_reaches_the_lms_only_when_asked_for(quiz):
+    essay = quiz.work().set("why", "Because.").text()
+    quiz.collect(download(quiz, {"lee_501_9001_quiz.ipynb": essay}))
+    quiz.grade()
+    rows, said = filled(quiz, "canvas", "Student,ID,Quiz (1)\nAnn,501,3\n")
+    assert rows[1] == "Ann,501,3" and "until marked, or you give --so-far: 501" in said
+    options = ["--to", "out.csv", "--format", "canvas", "--roster", "sheet.csv", "--so-far"]
+    classes.command(quiz.root, "export", "quiz", *options)
+    assert "Ann,501,15" in (quiz.root / "out.csv").read_text()
 
 
 @pytest.mark.parametrize(

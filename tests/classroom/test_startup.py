@@ -1,8 +1,6 @@
 """Commands start without most of nbgrader, and yet read its settings as it does."""
 
 import contextlib
-import subprocess
-import sys
 
 import pytest
 from nbgrader import preprocessors
@@ -11,13 +9,6 @@ from nbgrader.apps.baseapp import NbGrader
 from autograde.classroom.adapter import settings
 from tests.support import classes
 
-SLOW = {"IPython", "jupyter_server", "matplotlib", "nbconvert", "nbformat", "requests", "scipy"}
-RUN = """
-import atexit, sys
-atexit.register(lambda: print(*sys.modules))
-from autograde.cli import main
-main()
-"""
 USE_WHAT_WAS_PUT_OFF = """
 import os, sys, zipfile
 from autograde.classroom.adapter import startup
@@ -32,19 +23,13 @@ assert os.listdir("out") == ["inside.txt"]
 """
 
 
-def python(folder, *arguments):
-    done = subprocess.run([sys.executable, "-c", *arguments], cwd=folder, capture_output=True)
-    assert done.returncode == 0, done.stderr.decode()
-    return done.stdout.decode()
-
-
 @pytest.mark.parametrize("command", ["export quiz --to out.csv", "report quiz", "grade quiz"])
 def test_a_command_that_runs_no_notebook_imports_nothing_slow(to_mark, command):
-    assert SLOW & set(python(to_mark.root, RUN, *command.split()).split()) == set()
+    assert classes.slow_imports(to_mark.root, *command.split()) == set()
 
 
 def test_what_is_put_off_still_works_when_nbgrader_calls_it(tmp_path):
-    python(tmp_path, USE_WHAT_WAS_PUT_OFF)
+    classes.python(tmp_path, USE_WHAT_WAS_PUT_OFF)
 
 
 @pytest.mark.parametrize(

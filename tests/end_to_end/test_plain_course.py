@@ -102,3 +102,4 @@ def test_scores_and_outputs_agree_with_stock_nbgrader(tmp_path):
 
     assert scores(ours) == scores(stock) == {"right": 15, "wrong": 0.5, "slow": 15}
     assert outputs(ours) == outputs(stock)
+    assert classes.slow_imports(ours, "export", "ps1", "--to", "out.csv") == set()

@@ -6,6 +6,7 @@ import csv
 import json
 import sqlite3
 import subprocess
+import sys
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
@@ -17,6 +18,13 @@ from tests.support.lab import COMMAND
 
 KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 HIDDEN = "8675309"  # appears only in a hidden test
+SLOW = {"IPython", "jupyter_server", "matplotlib", "nbconvert", "nbformat", "requests", "scipy"}
+LIST_IMPORTS = """
+import atexit, sys
+atexit.register(lambda: print(*sys.modules))
+from autograde.cli import main
+main()
+"""
 
 
 def command(folder, *arguments, ok=True, **options):
@@ -26,6 +34,16 @@ def command(folder, *arguments, ok=True, **options):
     assert (done.returncode == 0) == ok, done.stdout + done.stderr
     assert "Traceback" not in done.stderr
     return done.stdout + done.stderr
+
+
+def python(folder, *arguments):
+    done = subprocess.run([sys.executable, "-c", *arguments], cwd=folder, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode()
+
+
+def slow_imports(folder, *arguments):
+    return SLOW & set(python(folder, LIST_IMPORTS, *arguments).split())
 
 
 def _labelled(cell, name, **fields):

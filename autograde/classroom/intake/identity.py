@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 
 from autograde.classroom.folder import simplify
 from autograde.classroom.intake.lms.moodle import NAME as MOODLE
 from autograde.classroom.intake.rosters import Person, Roster
 from autograde.errors import Refusal
+from course.data.tables import fold
 
 UNDECODED = re.compile("[\udc80-\udcff]")  # what stands for a byte that was not UTF-8
 
@@ -44,6 +45,23 @@ def match(roster: Roster, hand_ins: list[HandIn]) -> Matches:
     if len(found.owners) < len(hand_ins) and UNDECODED.search(unmatched):
         raise Refusal(f"{roster.name} has accents that cannot be read. Save it as CSV UTF-8.")
     return found
+
+
+def called(people: Collection[Person], typed: str) -> list[Person]:
+    """Those whom an instructor may mean by this id, address or name."""
+    fits = [p for p in people if fold(typed) in map(fold, (p.id, *p.other_ids))]
+    return fits or [p for p in people if fold(typed) == fold(p.name)]
+
+
+def share(roster: Roster, found: Matches, groups: list[list[str]]) -> None:
+    """A group's one hand-in is also that of its other members in the roster."""
+    for group in groups:
+        fits = (called(roster.people, typed) for typed in group)
+        members = list(dict.fromkeys(people[0] for people in fits if len(people) == 1))
+        theirs = [s for s, owners in found.owners.items() if not set(members).isdisjoint(owners)]
+        if len(theirs) == 1:
+            found.owners[theirs[0]] = list(dict.fromkeys([*found.owners[theirs[0]], *members]))
+            found.teams.add(theirs[0])
 
 
 def _match_ids(roster: Roster, hand_ins: list[HandIn], found: Matches) -> set[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from autograde.classroom.folder import ClassFolder, write
 from autograde.classroom.intake import identity, origin
 from autograde.classroom.intake.rosters import KINDS, Person, Roster
-from autograde.classroom.marks import deadlines
+from autograde.classroom.marks import deadlines, extensions
 from autograde.classroom.marks.ledger import Ledger
 from autograde.classroom.marks.standing import some
 from autograde.errors import Refusal
@@ -44,6 +44,8 @@ def take(ledger: Ledger, file: Path) -> list[str]:
     # Everything has been read, so from here on nothing in the file can stop us halfway.
     if roster.kind == "moodle":
         _keep(folder, name, file.read_bytes())
+    teams = matches.teams & matches.owners.keys()
+    has_new_teams = not all(origin.load(folder, name, team).members for team in teams)
     for student, people in matches.owners.items():
         place = folder.path("submitted", name, student)
         if student in times:
@@ -51,6 +53,7 @@ def take(ledger: Ledger, file: Path) -> list[str]:
         if student in matches.teams:
             replace(origin.read(place), members={p.id: p.name for p in people}).save(place)
         ledger.save(student, *ledger.record(student))
+    changes += extensions.pass_to_teams(ledger) if has_new_teams else []
     ledger.db.commit()
     if column is None:
         lines = [f"Took who is who from {file.name}. For times, collect the worksheet in English."]
@@ -58,7 +61,7 @@ def take(ledger: Ledger, file: Path) -> list[str]:
         title = roster.table.header[column].strip()
         lines = [f"Took the time of hand-in for {len(times)} from {file.name}, column {title}."]
     lines += changes + matches.notes
-    if teams := matches.teams & matches.owners.keys():
+    if teams:
         lines.append(f"Took the members of {len(teams)} teams.")
     if timeless := [student for student in students if ledger.time(student) is None]:
         lines.append(f"Still with no time: {some(timeless)}")

@@ -28,6 +28,26 @@ def extend(folder: ClassFolder, name: str, student: str, until: str) -> str:
     return f"{called} has until {deadlines.show(moment, zone)}.{check}"
 
 
+def pass_to_teams(ledger: Ledger) -> list[str]:
+    """Those that were given before the class knew who is in which team. Does not commit."""
+    lines = []
+    for typed, (record, rows) in ledger.records().items():
+        if not (until := record.until):
+            continue
+        try:
+            student, called = _whose(ledger, typed)
+        except Refusal as doubt:
+            lines.append(f"Team {typed} has the extension given to {typed}, but {doubt}")
+            continue
+        if student != typed:
+            theirs, their_rows = ledger.record(student)
+            theirs.until, record.until = max(until, theirs.until or until), None
+            ledger.save(student, theirs, their_rows)
+            ledger.save(typed, record, rows)
+            lines.append(f"The extension of {typed} now belongs to {called}.")
+    return lines
+
+
 def _whose(ledger: Ledger, typed: str) -> tuple[str, str]:
     """The id that the work is kept under, and what to call it.
 

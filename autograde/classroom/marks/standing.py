@@ -129,7 +129,7 @@ def standing(
 def outstanding(standings: list[Standing]) -> list[str]:
     """What an instructor should know before marks go out, a line for each kind."""
     notes = {
-        "unmarked": "with answers still to mark, scored so far without them",
+        "unmarked": "with answers still to mark, whose scores are not final",
         "ungraded": "not graded yet, with no score (run `bayes-course grade`)",
         "unreadable": "unreadable, with no score",
         "missing": "with nothing handed in, and no score",

@@ -14,6 +14,7 @@ from autograde.classroom.intake.rosters import KINDS, Roster
 from autograde.classroom.marks.ledger import Ledger
 from autograde.classroom.marks.record import Record
 from autograde.classroom.marks.standing import Standing, not_collected, number, outstanding
+from autograde.classroom.marks.term import Term
 from autograde.classroom.publish.filling import fill
 from autograde.errors import Refusal
 
@@ -25,6 +26,7 @@ def export(
     kind: str = "csv",
     roster_file: Path | None = None,
     column: str = "",
+    so_far: bool = False,
 ) -> list[str]:
     if kind != "csv" and roster_file is None:
         raise Refusal(
@@ -43,12 +45,13 @@ def export(
         roster = Roster(roster_file, KINDS if kind == "csv" else [kind])
         standings = [standing for standing in standings if standing.status != "missing"]
         matches = identity.match(roster, [ledger.hand_in(one.student) for one in standings])
+        identity.share(roster, matches, folder.configured(Term).groups.get(name, []))
         lines = matches.notes + _one_sided(roster, matches, standings)
         if kind == "csv":
             standings = _for_each_person(ledger, roster, matches, standings)
             write(to, _own_csv(standings))
         elif matches.owners:
-            lines = fill(roster, matches, standings, name, column) + lines
+            lines = fill(roster, matches, standings, name, column, so_far) + lines
             write(to, roster.as_bytes())
         else:
             raise Refusal(" ".join([_why_no_one(ledger, roster, standings), *matches.notes[:3]]))

@@ -5,15 +5,18 @@ import re
 from autograde.classroom.folder import simplify
 from autograde.classroom.intake.identity import Matches
 from autograde.classroom.intake.rosters import Roster
-from autograde.classroom.marks.standing import Standing, number
+from autograde.classroom.marks.standing import Standing, number, some
 from autograde.errors import Refusal
 from course.data.tables import NUMBER, fold
 
 
 def fill(
-    roster: Roster, matches: Matches, standings: list[Standing], name: str, title: str
+    roster: Roster, matches: Matches, standings: list[Standing], name: str, title: str, so_far: bool
 ) -> list[str]:
-    """Each score goes in as a share of what the LMS says the work is worth."""
+    """Each score goes in as a share of what the LMS says the work is worth.
+
+    An LMS shows any score as the mark, so partly marked work is left out, unless `so_far` is set.
+    """
     if roster.kind == "canvas":
         column = _canvas_column(roster, name, title)
         totals = [row[column] for row in roster.rows if fold(row[0]) == "points possible"]
@@ -30,11 +33,13 @@ def fill(
     stated = float(total.replace(",", ".")) if NUMBER.fullmatch(total) else 0
     theirs = stated or ours
     scale = theirs / ours if ours else 1
-    filled, excused = 0, []
+    filled, excused, unmarked = 0, [], []
     for standing in standings:
         for person in matches.owners.get(standing.student, []):
             if fold(person.row[column]) in ("ex", "n/a"):
                 excused.append(person.id)
+            elif standing.status == "unmarked" and not so_far:
+                unmarked.append(person.id)
             elif standing.score is not None:
                 score = number(standing.score * scale)
                 person.row[column] = score.replace(".", ",") if "," in total else score
@@ -44,6 +49,8 @@ def fill(
         lines.append(f"Scores out of {ours:g} were scaled to the file's {theirs:g}.")
     if excused:
         lines.append(f"Left as excused or not assigned: {'; '.join(excused)}")
+    if unmarked:
+        lines.append(f"Left as they were until marked, or you give --so-far: {some(unmarked)}")
     return lines
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from autograde.classroom import snapshots
 from autograde.classroom.folder import ClassFolder, write
 from autograde.classroom.intake import doubts, origin
-from autograde.classroom.intake.identity import HandIn
+from autograde.classroom.intake.identity import HandIn, called
 from autograde.classroom.intake.lms import canvas
 from autograde.classroom.intake.people import People, who_is_who
 from autograde.classroom.intake.rosters import Person
@@ -17,7 +17,6 @@ from autograde.classroom.marks.standing import Standing, some
 from autograde.classroom.marks.term import Term, total
 from autograde.classroom.publish.export import as_csv, require_csv
 from autograde.errors import Refusal
-from course.data.tables import fold
 
 NO_TOTAL = {
     "unmarked": "has answers still to mark",
@@ -165,13 +164,8 @@ def _columns(folder: ClassFolder, settings: Term) -> tuple[dict[str, Column], di
     return {name: columns[name] for name in order}, enrolled
 
 
-def _called(people: People, typed: str) -> list[Person]:
-    fits = [p for p in people.work if fold(typed) in map(fold, (p.id, *p.other_ids))]
-    return fits or [p for p in people.work if fold(typed) == fold(p.name)]
-
-
 def _person(people: People, typed: str, setting: str) -> Person:
-    if len(fits := _called(people, typed)) != 1:
+    if len(fits := called(people.work, typed)) != 1:
         who = " or ".join(person.id for person in fits) or "no one in the class"
         raise Refusal(f"In c.Term.{setting}, {typed!r} is {who}. Give a student_id of this table.")
     return fits[0]
@@ -188,7 +182,7 @@ def _share_in_groups(people: People, settings: Term) -> None:
     """A Canvas user who never handed in for their group is known by this setting alone."""
     for name, groups in settings.groups.items():
         for typed in chain.from_iterable(groups):
-            if typed.isdigit() and not _called(people, typed):
+            if typed.isdigit() and not called(people.work, typed):
                 people.add(typed, "")
                 people.notes.append(f"Known only from c.Term.groups: {typed}")
         teams = [[_person(people, typed, "groups") for typed in group] for group in groups]
