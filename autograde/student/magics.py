@@ -38,7 +38,7 @@ class CourseMagics(Magics):
         self.folder = Path.cwd()
         self.checks = Checks(shell)
         self.hints_seen: Counter[str] = Counter()
-        if self.folder.name in catalog.assignments():
+        if self.folder.name in catalog.assignments() and not os.environ.get("NBGRADER_EXECUTION"):
             rehearsal.when_idle(catalog.assignments()[self.folder.name], self.folder)
 
     def _locate(self, line: str) -> tuple[Declared, Exercise]:
