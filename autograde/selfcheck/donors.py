@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from autograde.checker.forms import describe, listed
 from autograde.checker.observe import Case
 from autograde.selfcheck.dependence import families, inputs, named, residue
@@ -111,6 +113,8 @@ class Donors:
         found, a, b = [], as_numbers(trace.held[own]), as_numbers(donor.value)
         if a is not None and b is not None and a.size != b.size and min(a.size, b.size) < MANY:
             found.append(f"It is {describe(a)}, and should be {describe(b)}")
+        elif a is not None and b is not None and a.size == b.size == 1 and a * b < 0:
+            found.append("It has the wrong sign" + ("" if np.isclose(a, -b) else " and size"))
         if not (donor.node and (worked := self.trials.worked)):
             return found
         yours = inputs(program.source, own, program.namespace)

@@ -9,12 +9,13 @@ import numpy as np
 
 from autograde.checker.verdict import Verdict, failed
 from autograde.selfcheck.program import as_numbers
-from autograde.selfcheck.source import Source, callee, quoted, symbol
+from autograde.selfcheck.source import Source, callee, quoted, subject, symbol
 from autograde.selfcheck.start import Start
 
 
 def pitfalls(start: Start, whole: Source) -> list[Verdict]:
-    return [*_lost_numbers(start), *_early_totals(whole), *_positions(start), *_floors(whole)]
+    totals = *_early_totals(whole), *_moving_totals(whole)
+    return [*_lost_numbers(start), *totals, *_positions(start), *_floors(whole)]
 
 
 def at(node: ast.expr | ast.stmt, words: str, mistake: str | None = None) -> Verdict:
@@ -55,6 +56,33 @@ def _early_totals(whole: Source) -> Iterator[Verdict]:
                         f"you divide by `{whole.of(divisor)}` while the loop is still adding it up"
                     )
                     yield at(node, f"In line {node.lineno}, {words}.", "total_unfinished")
+
+
+def _moving_totals(whole: Source) -> Iterator[Verdict]:
+    """A loop that divides each element by a total of the array that it is overwriting."""
+    for loop in (node for node in whole.nodes if isinstance(node, ast.For | ast.While)):
+        inside = list(ast.walk(loop))
+        for node in inside:
+            match node:
+                case ast.AugAssign(ast.Subscript(array, ast.Name()), ast.Div(), divisor):
+                    pass
+                case ast.Assign(
+                    [ast.Subscript(array, ast.Name())], ast.BinOp(_, ast.Div(), divisor)
+                ):
+                    pass
+                case _:
+                    continue
+            feeds = (value for value in whole.feeds.get(whole.of(divisor), ()) if value in inside)
+            parts = (part for value in (divisor, *feeds) for part in ast.walk(value))
+            for call in (part for part in parts if isinstance(part, ast.Call)):
+                summed = subject(call) if callee(call) in ("sum", "trapezoid") else None
+                if summed and whole.of(summed) == whole.of(array):
+                    words = (
+                        f"{quoted(whole.of(call))} is worked out again in each pass, while the "
+                        f"loop overwrites `{whole.of(array)}`. Each element gets another divisor."
+                    )
+                    yield at(call, f"In line {call.lineno}, {words}", "total_changes")
+                    return
 
 
 def _positions(start: Start) -> Iterator[Verdict]:

@@ -65,7 +65,8 @@ def examine(
         if fact and fact.message not in verdict.notes:
             verdict = verdict.then(fact)
     found = facts(search.root, Source(run.code))
-    repair = search.repair(deadline)
+    is_plain = any(fact.mistake == "total_changes" for fact in found)  # an edit would say it worse
+    repair = None if is_plain else search.repair(deadline)
     # A graft would only blame what comes out of a fit, where the fault is in what went in.
     is_upstream = any(fact.mistake == "wrong_data" for fact in found)
     if repair and not (is_upstream and repair.edits[-1][0].is_graft):

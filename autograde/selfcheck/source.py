@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 Span = tuple[int, int]
+LONGEST_QUOTE = 70  # characters
 ATOMS = (ast.Name, ast.Constant, ast.Call, ast.Attribute, ast.Subscript, ast.List, ast.ListComp)
 SYMBOLS: dict[type, str] = {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"}
 REDUCTIONS = {"sum", "mean", "prod", "max", "min", "std", "var", "argmax", "argmin", "cumsum"}
@@ -166,7 +167,7 @@ class Source:
         return f"{self.text[start:cut]}({new}){self.text[resume:end]}"
 
 
-def quoted(code: str, longest: int = 70) -> str:
+def quoted(code: str, longest: int = LONGEST_QUOTE) -> str:
     code = " ".join(code.replace("`", "'").split())
     return f"`{code}`" if len(code) <= longest else f"`{code[: longest - 25]} … {code[-22:]}`"
 

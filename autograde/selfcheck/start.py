@@ -9,7 +9,7 @@ from autograde.selfcheck.donors import Donor, Donors
 from autograde.selfcheck.edits import arithmetic, calls, habits, structure, values
 from autograde.selfcheck.edits.grafts import Grafts
 from autograde.selfcheck.edits.guidance import Guide, repeated
-from autograde.selfcheck.program import CRASHED, Program, fingerprint
+from autograde.selfcheck.program import CRASHED, Program, fingerprint, is_fit
 from autograde.selfcheck.repair import DESTROYS
 from autograde.selfcheck.source import Edit
 from autograde.selfcheck.trials import TRACE_SECONDS
@@ -72,7 +72,13 @@ class Start:
         more = self.donors.differences(donor, self.program, self.trace, own)
         words = f"{{}} should be {name}, and is not" if name else "{} is not the right quantity"
         read = {node.id for node in behind(source, own) if isinstance(node, ast.Name)}
-        if kept := sorted(read & self.program.cells_own - source.feeds.keys()):
+        # No graft can try the inside of a slow step, or of an object such as a grid.
+        made = {
+            source.assigned[n]
+            for n, v in self.trace.held.items()
+            if n in source.assigned and is_fit(v)
+        }
+        if kept := sorted(read & (self.program.cells_own - source.feeds.keys() | made)):
             more.append(f"The fault may be in how your cell makes {named(kept)}")
         is_most = len(behind(source, own)) > 0.6 * len(behind(source, source.tree))
         is_vague = not (name or more) and (is_most or isinstance(own, ast.Attribute | ast.Name))

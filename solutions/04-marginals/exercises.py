@@ -58,6 +58,19 @@ def peaked_densities(rng: np.random.Generator) -> Iterator[Case]:
     yield from list(joint_densities(rng))[1:]
 
 
+def twisted_densities(rng: np.random.Generator) -> Iterator[Case]:
+    """The last has neither marginal's peak at the top of the slice through the other's."""
+    yield from peaked_densities(rng)
+    table = np.pad([[7.0, 0, 0], [1, 5, 3], [2, 0, 1], [0, 0, 0.5]], 1)
+    alpha, beta = np.arange(1, 7) * 0.25, np.arange(1, 6) * float(rng.integers(2, 6))
+    yield {"joint": joint.normalize(table, alpha, beta), "alpha": alpha, "beta": beta}
+
+
+def modes_with_a_slice(p: Array, a: Array, b: Array, *, is_beta_sliced: bool) -> Any:
+    row, column = p.sum(axis=1).argmax(), p.sum(axis=0).argmax()
+    return (a[row], b[p[row].argmax()]) if is_beta_sliced else (a[p[:, column].argmax()], b[column])
+
+
 def densities_and_limits(rng: np.random.Generator) -> Iterator[Case]:
     """Much of the mass is beyond each limit alone, and much beyond both."""
     for case in peaked_densities(rng):
@@ -576,7 +589,7 @@ EXERCISES = [
     Function(
         "marginal_modes",
         reference=joint.marginal_modes,
-        cases=peaked_densities,
+        cases=twisted_densities,
         other_answers=[marginal_modes__other],
         steps=[
             Step("the marginal of α", lambda p, a, b: p.sum(axis=1), up_to="factor"),
@@ -599,6 +612,15 @@ EXERCISES = [
                 lambda p, a, b: (a[p.max(axis=1).argmax()], b[p.max(axis=0).argmax()]),
                 "That is the joint mode, the highest single cell. A marginal adds up a whole row "
                 "or column.",
+            ),
+            *(
+                Mistake(
+                    "slice_for_marginal",
+                    functools.partial(modes_with_a_slice, is_beta_sliced=is_beta_sliced),
+                    "One of your modes is the peak of a single row or column. That is a slice, "
+                    "with the other parameter held fixed. A marginal adds up all of them.",
+                )
+                for is_beta_sliced in (True, False)
             ),
             Mistake(
                 "index_for_mode",
@@ -726,6 +748,14 @@ EXERCISES = [
                 "corner_counted_twice",
                 mass_by(np.add),
                 "You added the two tails, so the cells beyond *both* limits are counted twice.",
+            ),
+            Mistake(
+                "taken_as_independent",
+                lambda *case: (
+                    1 - mass_by(lambda a, b: 1 - a)(*case) * mass_by(lambda a, b: 1 - b)(*case)
+                ),
+                "You multiplied two marginal probabilities, as if α and β were independent. They "
+                "are not, so add up the cells of the joint density itself.",
             ),
             Mistake(
                 "mass_kept",

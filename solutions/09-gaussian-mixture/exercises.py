@@ -31,8 +31,9 @@ LESSON = True
 def log_values(rng: np.random.Generator) -> Iterator[Case]:
     for size, level in ((2, -2), (3, -rng.uniform(1500, 4000))):
         yield {"terms": (level + rng.permutation(size) * rng.uniform(0.5, 1.5)).round(2)}
-    # Terms so far apart that shifting by the smallest, or by the mean, overflows.
-    yield {"terms": rng.permutation([-9000, -2000, -900, -901]) + round(rng.uniform(0, 50), 1)}
+    # Terms so far apart that shifting by the smallest, the mean or the median overflows.
+    terms = rng.permutation([-9000, -5000, -2000, -900, -901])
+    yield {"terms": terms + round(rng.uniform(0, 50), 1)}
 
 
 def mixtures(rng: np.random.Generator, sizes: tuple[int, ...] = (3, 25, 1500)) -> Iterator[Case]:

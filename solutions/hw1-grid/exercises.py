@@ -421,6 +421,19 @@ EXERCISES = [
                 credit=0.25,
             ),
             Mistake(
+                "rate_plugged_in",
+                lambda mu, density, t: np.exp(-t * np.trapezoid(density / mu, mu)),
+                "You put the posterior mean of the rate into the formula, as if it were known. "
+                "Apply the formula at every μ first, and average afterwards.",
+                credit=0.25,
+            ),
+            Mistake(
+                "mean_time_for_one_time",
+                lambda mu, density, t: density[mu > t].sum() / density.sum(),
+                "This is the probability that the *mean* time μ is above `t`. A single time "
+                "scatters widely around μ, by the exponential distribution.",
+            ),
+            Mistake(
                 "step_left_out",
                 lambda mu, density, t: np.sum(np.exp(-t / mu) * density),
                 "The weights must be probabilities, and a density becomes a probability only "

@@ -66,6 +66,11 @@ def change_a_year_late(years, counts, change, a, b):
         ("explosion_data", explosion_data(count=float)),
         ("explosion_data", explosion_data(size=float)),
         ("marginal_modes", modes_from_one_grid),
+        (
+            "marginal_modes",
+            lambda p, a, b: (a[p.sum(1).argmax()], b[p[p.sum(1).argmax()].argmax()]),
+        ),
+        ("stable_log_sum_exp", lambda t: np.median(t) + np.log(np.exp(t - np.median(t)).sum())),
         ("mass_beyond_limits", beta_tail_alone),
         ("seedling_total_draws", totals_without_prior),
         ("short_chance_from_draws", means_plugged_in),

@@ -16,6 +16,8 @@ SIGNATURES = {
     "normalize_density": "values, delta",
     "grid_posterior": "theta, x, n, a, b",
     "grid_variance": "theta, density",
+    "grid_hdi": "theta, density, mass",
+    "short_chance_from_draws": "length, alpha, mu, sigma",
     "grid_mode": "theta, density",
     "gamma_log_likelihood": "data, shape, rate",
     "marginal_alpha": "joint, alpha, beta",
@@ -240,6 +242,37 @@ def test_a_sound_term_is_not_blamed_because_changing_it_would_also_do(name, body
             ],
             "`np.mean(y)` takes from the data",
         ),
+        (
+            "bayes_update",
+            [
+                "p = prior * likelihood",
+                "for i in range(len(p)):",
+                "    p[i] /= p.sum()",
+                "return p",
+            ],
+            "In line 4, `p.sum()` is worked out again in each pass",
+        ),
+        (
+            "normalize_density",
+            [
+                "d = np.array(values, dtype=float)",
+                "for i in range(len(d)):",
+                "    area = np.sum(d) * delta",
+                "    d[i] = d[i] / area",
+                "return d",
+            ],
+            "In line 4, `np.sum(d)` is worked out again in each pass",
+        ),
+        (
+            "grid_hdi",
+            [
+                "order = np.argsort(-density)",
+                "count = np.searchsorted(density[order].cumsum(), mass * density.sum())",
+                "kept = theta[order[: count + 1]]",
+                "return kept[0], kept[-1]",
+            ],
+            "not its smallest and its largest",
+        ),
     ],
 )
 def test_a_trap_of_the_subject_is_told_in_its_own_words(name, body, words):
@@ -269,6 +302,17 @@ def test_data_in_other_units_are_blamed_and_not_the_fit_that_gets_them():
     verdict = check("gentoo_gap_interval", cell, sex=sex, mass=mass, gentoo_program=program)
     assert (verdict.mistake, verdict.line) == ("wrong_data", 1)
     assert "the `mass` in `data` is 1000 times" in verdict.message
+
+
+def test_a_median_of_the_results_is_not_called_a_plug_in():
+    body = "p = alpha * stats.norm.pdf(length, mu, sigma[:, None])"
+    verdict = function("short_chance_from_draws", body, "return np.median(p[:, 0] / p.sum(axis=1))")
+    assert (verdict.mistake, verdict.line) == ("wrong_function", 3)
+
+
+def test_a_log_is_not_narrowed_to_the_log_of_one():
+    body = "return np.sum(stats.gamma.logpdf(data, shape, scale=np.log(1 + 1 / rate)))"
+    assert function("gamma_log_likelihood", body).mistake not in (None, "brackets")
 
 
 def test_the_fix_is_only_in_the_hint_and_only_in_lessons():

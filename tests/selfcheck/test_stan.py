@@ -150,3 +150,10 @@ def test_a_right_likelihood_is_not_blamed_however_it_is_written(model):
     verdict = check("fir_program", source)
     assert (verdict.mistake, verdict.credit) == ("wrong_prior", 0.5)
     assert "the 3 in" in verdict.message and "likelihood" not in verdict.message
+
+
+def test_a_quantity_is_told_which_data_it_leaves_out():
+    source = stan_cell("negative_binomial_program", "_rng(log_mu", "_rng(alpha + X * beta")
+    assert (
+        "It takes no account of `exposure`." in check("negative_binomial_program", source).message
+    )

@@ -127,6 +127,24 @@ KNOWN = [
         "element by element, and have methods such as `sum`.",
     ),
     (
+        "array_as_list",
+        r"'numpy.ndarray' object has no attribute '(index|append|extend|insert|remove|pop|count)'",
+        "It uses a method of Python's lists on a NumPy array, which has none of that name. An "
+        "array has a fixed length, and is searched with comparisons or `argmax`.",
+    ),
+    (
+        "array_as_table",
+        r"'numpy.\w+' object has no attribute '(median|quantile|abs|values|iloc|loc|to_numpy|idxm)",
+        "It treats a NumPy array as one of pandas's columns. An array has no labels, and NumPy "
+        "has the median, quantiles and absolute values as functions, not as methods.",
+    ),
+    (
+        "object_as_numbers",
+        r"float\(\) argument must be|(operand type|instances of).*'(Grid|Fit|CmdStanMCMC|dict)'",
+        "A whole object, such as a grid, a fit or a dict, is used where numbers are needed. Take "
+        "the array that you want out of it first.",
+    ),
+    (
         "not_a_function",
         r"object is not callable",
         "Round brackets follow something that is not a function. A `*` may be missing, an index "

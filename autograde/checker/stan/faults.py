@@ -4,10 +4,12 @@ import functools
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from numbers import Integral
 
 import numpy as np
 
 from autograde.checker.credit import Part, share
+from autograde.checker.forms import listed
 from autograde.checker.stan import quantities, terms
 from autograde.checker.stan import statements as stan
 from autograde.checker.stan.probes import Behaviour, Probes, differ, support_differences
@@ -98,8 +100,18 @@ def _with_quantities(found: Faults, text: str, yours: Behaviour | None, right: B
             shared = stan.behind([name], text) & stan.behind([name], right.text)
             if earlier := shared.intersection(found.quantities):
                 verdict = failed(f"`{name}` is computed from `{min(earlier)}`.")
+            elif verdict.mistake == "wrong_quantity" and (absent := _left_out(name, text, right)):
+                verdict = verdict.then(failed(f"It takes no account of {listed(absent)}."))
             found.quantities[name] = replace(verdict, line=stan.line_of(name, text))
     return found
+
+
+def _left_out(name: str, text: str, right: Behaviour) -> list[str]:
+    """The data and parameters that only the reference's quantity needs, other than sizes."""
+    data = (key for key, value in right.probes.data[0].items() if not isinstance(value, Integral))
+    in_headers = (other for s in stan.statements(text) if s.is_header for other in s.names)
+    absent = stan.behind([name], right.text) - stan.behind([name, *in_headers], text)
+    return [f"`{other}`" for other in (*data, *right.probes.parameters) if other in absent]
 
 
 def _quantity_fault(

@@ -5,7 +5,7 @@ import itertools
 import re
 from collections.abc import Collection, Iterator
 
-from autograde.selfcheck.source import Edit, Source, Span, callee, subject, symbol
+from autograde.selfcheck.source import LONGEST_QUOTE, Edit, Source, Span, callee, subject, symbol
 
 OPERATORS = {
     "+": {"-": 4, "*": 5},
@@ -155,7 +155,8 @@ def _brackets(source: Source, node: ast.BinOp) -> Iterator[Edit]:
         if (first, last) != (0, len(operators)):
             span = starts[first], ends[last]
             change = ((span, f"({source.at(span)})"),)
-            yield Edit("brackets", 4.5, words, (start, end), change)
+            place = (start, end) if end - start <= LONGEST_QUOTE else span
+            yield Edit("brackets", 4.5, words, place, change)
 
 
 def _reach(source: Source, call: ast.Call) -> Iterator[Edit]:
@@ -167,7 +168,8 @@ def _reach(source: Source, call: ast.Call) -> Iterator[Edit]:
         new = source.around(call, inner, source.around(parent, call, source.of(inner)))
         words = f"`{name}` is applied to only part of what it should cover in {{}}"
         yield source.swap(parent, new, "brackets", 5, words)
-    if isinstance(inner, ast.BinOp):
+    # The log of 1 is nothing, so an edit that leaves it would pass by deleting the function.
+    if isinstance(inner, ast.BinOp) and not (name == "log" and "1" in _sides(source, inner)):
         words = f"`{name}` is applied to more than it should cover in {{}}"
         sides = [source.around(call, inner, source.of(s)) for s in (inner.left, inner.right)]
         for side, applied in zip((inner.left, inner.right), sides, strict=True):
@@ -178,6 +180,10 @@ def _reach(source: Source, call: ast.Call) -> Iterator[Edit]:
         new = source.around(inner, core, source.around(call, inner, source.of(core)))
         words = f"{{}} applies `{callee(inner)}` first and then `{name}`, and the order matters"
         yield source.swap(call, new, "steps_out_of_order", 4, words)
+
+
+def _sides(source: Source, node: ast.BinOp) -> tuple[str, str]:
+    return source.of(node.left), source.of(node.right)
 
 
 def _order(

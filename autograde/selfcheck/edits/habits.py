@@ -16,6 +16,7 @@ def edits(source: Source, held: dict[ast.expr, Any], known: Collection[float]) -
     """`known` are the numbers in a right answer."""
     yield from _tails(source, known)
     yield from _plug_in(source)
+    yield from _ends(source)
     yield from _matrix_products(source, held)
     for node in source.values:
         match node:
@@ -105,13 +106,13 @@ def _plug_in(source: Source) -> Iterator[Edit]:
         n for n in source.values if isinstance(n, ast.Call) and callee(n) in ("mean", "median")
     ]
     pairs = [(mean, subject(mean)) for mean in means]
+    results = [n.value for n in source.nodes if isinstance(n, ast.Return) and n.value]
+    results = results or [n.value for n in source.body if isinstance(n, ast.Assign)]
     early = tuple(
         (source.span(mean), f"({source.of(draws)})")
         for mean, draws in pairs
-        if draws and not isinstance(draws, ast.Compare)
+        if draws and not isinstance(draws, ast.Compare) and mean not in results[-1:]
     )
-    results = [n.value for n in source.nodes if isinstance(n, ast.Return) and n.value]
-    results = results or [n.value for n in source.body if isinstance(n, ast.Assign)]
     words = (
         "{} averages the draws before the calculation, which throws their uncertainty away. A "
         "function of an average is not the average of the function"
@@ -124,6 +125,20 @@ def _plug_in(source: Source) -> Iterator[Edit]:
         averaged = ((start, start), "np.mean("), ((end, end), ")")
         yield Edit("plug_in", 5.5, words, early[0][0], early)
         yield Edit("plug_in", 4, words, early[0][0], (*early, *averaged))
+
+
+def _ends(source: Source) -> Iterator[Edit]:
+    """The first and the last of some values, where the smallest and the largest are needed."""
+    picks = [node for node in source.values if isinstance(node, ast.Subscript)]
+    for first, last in itertools.permutations(picks, 2):
+        values = source.of(first.value)
+        if (source.of(first), source.of(last)) == (f"{values}[0]", f"{values}[-1]"):
+            words = (
+                f"{{}} and `{source.of(last)}` are the first and the last in the order of "
+                f"`{values}`, which are not its smallest and its largest"
+            )
+            changes = (source.span(first), f"min({values})"), (source.span(last), f"max({values})")
+            yield Edit("unsorted", 2, words, source.span(first), changes)
 
 
 def _matrix_products(source: Source, held: dict[ast.expr, Any]) -> Iterator[Edit]:
