@@ -30,7 +30,7 @@ def verdicts(assignment: str, with_mistakes: bool) -> list[dict[str, Any]]:
     from autograde.checker.observe import quiet
     from autograde.selfcheck.program import copied
     from autograde.student.checking import Checks
-    from autograde.student.rehearsal import rehearse
+    from autograde.student.rehearsal import rehearsal
     from course.files import shipped
 
     mpl.use("agg")
@@ -38,13 +38,14 @@ def verdicts(assignment: str, with_mistakes: bool) -> list[dict[str, Any]]:
     if not with_mistakes:
         bare = {n: dataclasses.replace(e, mistakes=()) for n, e in declared.exercises.items()}
         declared = dataclasses.replace(declared, exercises=bare)
-    for exercise in declared.exercises.values():  # as a kernel does after the setup cell
-        rehearse(exercise)
     (cells,) = find_parts(shipped("solutions") / assignment).values()
     starts = {answers_to(test, cells)[0].name: name for test in cells for name in test.checks}
     checks, answers, found = Checks(shell), json.loads(ANSWERS.read_bytes()), []
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), quiet():
-        for cell in (cell for cell in cells if cell.kind == "code" and not cell.is_test):
+        setup, *rest = (cell for cell in cells if cell.kind == "code" and not cell.is_test)
+        shell.run_cell(setup.source)
+        list(rehearsal(declared.exercises.values()))  # as a kernel does while the student reads
+        for cell in rest:
             for answer in (a for a in answers if a["exercise"] == starts.get(cell.name)):
                 before = {name: copied(value) for name, value in shell.user_ns.items()}
                 shell.run_cell(answer["source"])

@@ -15,10 +15,11 @@ from autograde.assignment import catalog
 from autograde.assignment.declarations import Declared
 from autograde.checker import Exercise, withheld
 from autograde.checker.verdict import Verdict
-from autograde.student import overview, rehearsal
+from autograde.student import overview
 from autograde.student.cards import card, progress_card, verdict_card
 from autograde.student.checking import Checks
 from autograde.student.progress import Progress, course_folder
+from autograde.student.rehearsal import rehearsal, when_idle
 from autograde.student.stan_magic import words
 
 
@@ -38,8 +39,9 @@ class CourseMagics(Magics):
         self.folder = Path.cwd()
         self.checks = Checks(shell)
         self.hints_seen: Counter[str] = Counter()
-        if self.folder.name in catalog.assignments() and not os.environ.get("NBGRADER_EXECUTION"):
-            rehearsal.when_idle(catalog.assignments()[self.folder.name], self.folder)
+        if not os.environ.get("NBGRADER_EXECUTION"):
+            names = catalog.assignments().get(self.folder.name, [])
+            when_idle(rehearsal(self._locate(name)[1] for name in names))
 
     def _locate(self, line: str) -> tuple[Declared, Exercise]:
         if len(words(line)) != 1:

@@ -2,10 +2,9 @@
 
 import asyncio
 import contextlib
-from collections.abc import Sequence
-from pathlib import Path
+import gc
+from collections.abc import Iterable, Iterator
 
-from autograde.assignment import catalog
 from autograde.checker import Exercise
 from autograde.checker.exercise import working_in
 from autograde.student.cards import verdict_card
@@ -13,21 +12,24 @@ from autograde.student.cards import verdict_card
 PAUSE = 0.1  # seconds between two exercises, in which the kernel takes cells and sliders' moves
 
 
-def rehearse(exercise: Exercise) -> None:
-    """This leaves in the caches all that a check needs, whatever the answer."""
-    for written in exercise.right_answers()[:1]:
-        with working_in(exercise.folder):
-            verdict_card(exercise.id, exercise.check(exercise.answer(written)))
+def rehearsal(exercises: Iterable[Exercise]) -> Iterator[None]:
+    """A step for each, which leaves in the caches all that its check needs, whatever the answer."""
+    for exercise in exercises:
+        for written in exercise.right_answers()[:1]:
+            with working_in(exercise.folder):
+                verdict_card(exercise.id, exercise.check(exercise.answer(written)))
+        yield
+    gc.collect()  # after all the imports one is due, and would add 0.1 s to some check
 
 
-def when_idle(names: Sequence[str], folder: Path) -> None:
+def when_idle(steps: Iterator[None]) -> None:
     """In the kernel's own loop. A thread would change folder under a cell, and spoil a fork."""
 
-    def next_one() -> None:
-        with contextlib.suppress(Exception):  # the student's own check will say what is wrong
-            rehearse(catalog.locate(names[0], folder).exercises[names[0]])
-        when_idle(names[1:], folder)
+    def take_one() -> None:
+        # The steps have run out, or one has failed, as the student's own check will then say.
+        with contextlib.suppress(Exception):
+            next(steps)
+            when_idle(steps)
 
-    if names:
-        with contextlib.suppress(RuntimeError):  # only a kernel has a loop
-            asyncio.get_running_loop().call_later(PAUSE, next_one)
+    with contextlib.suppress(RuntimeError):  # only a kernel has a loop
+        asyncio.get_running_loop().call_later(PAUSE, take_one)
