@@ -91,6 +91,10 @@ def essential(text: str, name: str, kept_results: dict[str, Any] | None = None) 
     return text
 
 
+def is_test(value: object) -> bool:
+    return getattr(value, "dtype", None) == np.bool_
+
+
 def is_fit(value: Any) -> bool:
     return as_numbers(value) is None and not (callable(value) or isinstance(value, dict | str))
 

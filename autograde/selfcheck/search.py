@@ -59,7 +59,9 @@ class Search:
             is_doubtful = any(edit.is_graft for edit, _ in found.edits)
             return located if located and (any(located.kinds) or is_doubtful) else found
         for start in self.followed[:2]:
-            located = located or self._locate(start, deadline - 0.1 * left)
+            # Many edits let broken code run, and a graft can then make up for any of them.
+            if start.is_confirmed or self.root.trace.result is not CRASHED:
+                located = located or self._locate(start, deadline - 0.1 * left)
         return self._work(deadline) or located
 
     def _push(self, start: Start, edits: list[Edit], cost: float, follow: bool = False) -> None:
@@ -170,7 +172,7 @@ class Search:
         for edit, own, donor in sorted(start.grafts.replacements(), key=lambda one: one[0].cost):
             if time.process_time() > until:
                 break
-            if start.first and min(start.first.changes)[0][0] in start.region(own):
+            if start.changed & start.region(own):
                 continue
             if found := self._tried(start, [edit]):
                 if start is self.root:

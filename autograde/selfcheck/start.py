@@ -66,6 +66,21 @@ class Start:
         source = self.program.source
         return {at for node in behind(source, own) for at in range(*source.span(node))}
 
+    @property
+    def changed(self) -> set[int]:
+        """The positions in the text of what the first edit put there."""
+        if not self.first:
+            return set()
+        (at, _), new = min(self.first.changes)
+        return set(range(at, at + max(len(new), 1)))
+
+    @property
+    def is_confirmed(self) -> bool:
+        """Whether the first edit led to a value that the worked answer also computes."""
+        text = self.program.source.text
+        changed = {at for at in self.changed if text[at : at + 1] not in "() "}
+        return any(changed <= self.region(node) for node in self.grafts.innocent)
+
     def explained(self, edit: Edit, own: ast.expr, donor: Donor) -> Edit:
         """A graft that passed, with its words. It names no mistake if there is little to say."""
         source, name = self.program.source, self.donors.name(donor)

@@ -37,6 +37,9 @@ PYTHON = {
     "list_as_array": ["[1] * 0.5", "[1].sum()", "[1] - [1]"],
     "array_as_list": ["x.index(1)", "x.append(1)"],
     "array_as_table": ["x.median()", "x.iloc[0]", "x.idxmax()"],
+    "fit_as_dict": ["import cmdstanpy\nobject.__new__(cmdstanpy.CmdStanMCMC)['mu']"],
+    "density_not_summed": ["course.mcmc.metropolis(lambda m: x - m, 0, 1, 9, rng)"],
+    "argument_names": ["course.grid.posterior(lambda m, s: m, lambda m, s: m, mu=x, sd=x)"],
     "object_as_numbers": ["np.asarray({}, dtype=float)", "{} / 2"],
     "not_a_function": ["x(0)"],
     "unknown_keyword": ["stats.gamma.pdf(1, 2, rate=1)"],
@@ -103,6 +106,11 @@ def test_stan(name):
     source = stan_cell("fir_program", *STAN[name])
     verdict = check("fir_program", source)
     assert (verdict.mistake, verdict.line) == (name, line_with(STAN[name][1], source)), verdict
+
+
+def test_a_semicolon_that_is_missing_after_a_declaration():
+    source = stan_cell("fir_program", PRIOR, "real a = exp(1)\n  real b = 2;")
+    assert check("fir_program", source).mistake == "semicolon_missing"
 
 
 def test_an_error_is_at_the_students_own_line_even_after_blank_ones():

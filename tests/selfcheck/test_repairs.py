@@ -18,6 +18,7 @@ SIGNATURES = {
     "grid_variance": "theta, density",
     "grid_hdi": "theta, density, mass",
     "short_chance_from_draws": "length, alpha, mu, sigma",
+    "expected_report_loss": "report, draws, over, under",
     "grid_mode": "theta, density",
     "gamma_log_likelihood": "data, shape, rate",
     "marginal_alpha": "joint, alpha, beta",
@@ -313,6 +314,38 @@ def test_a_median_of_the_results_is_not_called_a_plug_in():
 def test_a_log_is_not_narrowed_to_the_log_of_one():
     body = "return np.sum(stats.gamma.logpdf(data, shape, scale=np.log(1 + 1 / rate)))"
     assert function("gamma_log_likelihood", body).mistake not in (None, "brackets")
+
+
+def test_an_edit_that_only_lets_the_code_run_is_not_named_beside_a_graft():
+    verdict = function(
+        "expected_report_loss",
+        "if report > draws:",
+        "    loss = over * (report - draws)",
+        "else:",
+        "    loss = under * (draws - report)",
+        "return np.mean(loss)",
+    )
+    assert verdict.mistake == "array_as_condition" and "Two changes" not in verdict.message
+
+
+def test_a_step_that_is_right_on_one_case_alone_is_not_called_right():
+    verdict = function(
+        "rate_interval",
+        "i, j = list(years).index(start), list(years).index(end)",
+        "rates = (curves[:, j] - curves[:, i]) / (j - i)",
+        "return np.tan(np.quantile(rates, [0.1, 0.9]))",
+    )
+    assert not verdict.passed and "`rates`, in line 3" not in verdict.message
+
+
+def test_a_split_on_the_wrong_side_is_blamed_on_its_comparisons():
+    verdict = function(
+        "two_rate_elpd",
+        "years = np.array(years)",
+        "parts = counts[years <= change], counts[years > change]",
+        "return sum(course.checking.poisson_loo(part, a, b).sum() for part in parts)",
+    )
+    assert (verdict.mistake, verdict.line) == ("boundary", 3)
 
 
 def test_the_fix_is_only_in_the_hint_and_only_in_lessons():

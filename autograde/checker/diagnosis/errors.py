@@ -139,6 +139,24 @@ KNOWN = [
         "has the median, quantiles and absolute values as functions, not as methods.",
     ),
     (
+        "fit_as_dict",
+        r"'CmdStanMCMC' object is not subscriptable",
+        "It indexes a CmdStanPy fit by name. Only a quick fit allows that: this one gives its "
+        "draws through `stan_variable`.",
+    ),
+    (
+        "density_not_summed",
+        r"log_density must return one number",
+        "The log density gives an array, where the sampler needs one number. The observations' "
+        "terms are never added up.",
+    ),
+    (
+        "argument_names",
+        r"<lambda>\(\) got an unexpected keyword",
+        "Your `lambda` is called with its arguments by name, and has other names for them. A "
+        "grid's functions take the names of its parameters.",
+    ),
+    (
         "object_as_numbers",
         r"float\(\) argument must be|(operand type|instances of).*'(Grid|Fit|CmdStanMCMC|dict)'",
         "A whole object, such as a grid, a fit or a dict, is used where numbers are needed. Take "

@@ -23,8 +23,9 @@ UNREADABLE = [
     ),
     (
         "semicolon_missing",
-        r'";" expected|Expected (?:either )?";"',
-        "A statement is not finished. Look for a missing `;` there or on the line before.",
+        r'";" expected|Expected (?:either )?";"|or a terminating .* or ";"',
+        "A statement is not finished. Look for a missing `;`, comma or bracket, there or on the "
+        "line before.",
     ),
     (
         "bar_missing",

@@ -11,7 +11,7 @@ import numpy as np
 
 from autograde.selfcheck.dependence import behind, from_the_notebook
 from autograde.selfcheck.donors import Donor, Donors
-from autograde.selfcheck.program import Program, Trace
+from autograde.selfcheck.program import Program, Trace, is_test
 from autograde.selfcheck.source import Edit, callee, symbol
 
 INVERSE = {"+": "-", "-": "+", "*": "/", "/": "*"}
@@ -128,7 +128,8 @@ class Grafts:
             ways.append((*ON_THE_OTHER_SCALE[sign], 1))
         for way, form, more in ways:
             new = f"{self.source.atom(own)} {way} {form.format(donor.code)}"
-            words = LACKS[way] + self.donors.what(donor, "a constant")
+            nameless = "a constant" if np.size(donor.value) == 1 else "values that the task gives"
+            words = LACKS[way] + self.donors.what(donor, nameless)
             yield self.source.swap(own, new, "missing_term", cost + more, words)
 
     def replacements(self) -> Iterator[tuple[Edit, ast.expr, Donor]]:
@@ -150,8 +151,4 @@ class Grafts:
         is_given = isinstance(own, ast.Constant) or getattr(own, "id", "") in self.source.arguments
         if key == other or (is_given and (key.size == 1) != (other.size == 1)):
             return False
-        return _is_test(self.trace.held[own]) or not _is_test(donor.value)
-
-
-def _is_test(value: object) -> bool:
-    return getattr(value, "dtype", None) == np.bool_
+        return is_test(self.trace.held[own]) or not is_test(donor.value)

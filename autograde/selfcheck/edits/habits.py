@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from autograde.selfcheck.dependence import DRAWN
+from autograde.selfcheck.program import is_test
 from autograde.selfcheck.source import Edit, Source, callee, subject
 
 
@@ -17,6 +18,7 @@ def edits(source: Source, held: dict[ast.expr, Any], known: Collection[float]) -
     yield from _tails(source, known)
     yield from _plug_in(source)
     yield from _ends(source)
+    yield from _splits(source)
     yield from _matrix_products(source, held)
     for node in source.values:
         match node:
@@ -55,7 +57,7 @@ def edits(source: Source, held: dict[ast.expr, Any], known: Collection[float]) -
                 new = f"({source.text[start:a]}){source.text[a:b]}({source.text[b:end]})"
                 words = "each comparison in {} needs brackets: `&` and `|` bind more tightly"
                 yield source.swap(node, new, "conditions_without_brackets", 0, words)
-            case ast.Subscript(_, ast.Compare() as condition):
+            case ast.Subscript(_, condition) if is_test(held.get(condition)):
                 words = (
                     "{} picks out the values that meet the condition. A probability is the share "
                     "that meets it, and not their average or total"
@@ -139,6 +141,22 @@ def _ends(source: Source) -> Iterator[Edit]:
             )
             changes = (source.span(first), f"min({values})"), (source.span(last), f"max({values})")
             yield Edit("unsorted", 2, words, source.span(first), changes)
+
+
+def _splits(source: Source) -> Iterator[Edit]:
+    """Two comparisons that share out some values, with the equal ones on the wrong side."""
+    tests = {}
+    for node in source.values:
+        match node:
+            case ast.Compare(left, _, [right]):
+                at = source.between(left, right)
+                tests[source.of(left), source.at(at), source.of(right)] = node, at
+    for (values, sign, limit), (node, at) in tests.items():
+        other, *new = {"<=": (">", "<", ">="), "<": (">=", "<=", ">")}.get(sign, [""])
+        if rival := tests.get((values, other, limit)):
+            words = "{} and its opposite put the equal values on the wrong side"
+            changes = tuple(zip((at, rival[1]), new, strict=True))
+            yield Edit("boundary", 2, words, source.span(node), changes)
 
 
 def _matrix_products(source: Source, held: dict[ast.expr, Any]) -> Iterator[Edit]:

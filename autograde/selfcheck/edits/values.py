@@ -96,6 +96,7 @@ def _undone(source: Source, node: ast.expr, held: dict[ast.expr, Any]) -> Iterat
         yield source.swap(node, f"np.squeeze({source.of(node)})", "extra_axis", 2, words)
     operation, parent = callee(node) or symbol(node), source.parents[node]
     is_divided = operation in ("/", "mean") or "/" in source.text[source.span(node)[1] :]
+    is_divided |= any(symbol(value) == "/" for value in source.feeds.get(source.of(node), ()))
     # Where the code does the opposite, taking that away is the better account.
     is_unlikely = {
         "log_missing": operation == "exp",
