@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import FrameType
+from types import FrameType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -62,8 +62,12 @@ def observe(answer: Any, request: Request, limit: Limit = contextlib.nullcontext
             if not request.cases:
                 outputs.append(plain(answer))
             for case in request.cases:
-                with limit(), _watch(request.forbidden if not outputs else frozenset(), borrowed):
-                    outputs.append(call(answer, case, request.repeats))
+                with limit():
+                    with _watch(request.forbidden if not outputs else frozenset(), borrowed):
+                        result = call(answer, case)
+                    if request.repeats > 1:  # unwatched, since that would double their time
+                        result = call(answer, case, request.repeats)
+                outputs.append(result)
             flaw = _flaw(answer, request, outputs[0]) if request.cases else ""
     except (Exception, SystemExit, Overrun) as error:
         return stopped_by(error, outputs)
@@ -114,7 +118,8 @@ def call(function: Callable[..., Any], case: Case, repeats: int = 1) -> Any:
 
 def _anew(argument: Any) -> Any:
     """A generator is shared, so that it moves on from one repeat to the next."""
-    return argument if isinstance(argument, np.random.Generator) else copy.deepcopy(argument)
+    is_shared = isinstance(argument, (np.random.Generator, int, float, FunctionType))
+    return argument if is_shared else copy.deepcopy(argument)
 
 
 @contextlib.contextmanager
