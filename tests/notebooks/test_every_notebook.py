@@ -78,9 +78,9 @@ def test_links_between_notebooks_lead_somewhere(assignment):
 
 @every
 def test_the_setup_cell_prepares_the_programs_that_are_compiled(assignment):
-    cells = notebooks.read("lessons", assignment).cells
-    setup, *rest = (cell.source for cell in cells if cell.cell_type == "code")
-    compiled = dict.fromkeys(re.findall(r'stan\.model\(("\w+")', "\n".join(rest)))
+    notebook = notebooks.read("lessons", assignment)
+    setup = next(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    compiled = [f'"{name}"' for name in notebooks.compiled_programs(notebook)]
     assert "".join(re.findall(r"stan\.prepare\((.*)\)", setup)) == ", ".join(compiled)
 
 

@@ -4,6 +4,7 @@ import copy
 
 import pytest
 
+from course import stan
 from tests.support import notebooks
 from tests.support.catalog import declared
 
@@ -34,6 +35,8 @@ def printed(notebook):
 def run_twice(request, tmp_path_factory):
     """The student's copy from the top, and then each given cell again, from the bottom."""
     notebook = notebooks.read("lessons", request.param)
+    for name in notebooks.compiled_programs(notebook):
+        stan.model(name)  # or the first run alone would show the progress of the compile
     first = [
         cell
         for cell in notebook.cells

@@ -19,6 +19,12 @@ def cell_named(notebook, grade_id):
     )
 
 
+def compiled_programs(notebook):
+    """The names of the shipped programs that its cells give to CmdStan, in order."""
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    return list(dict.fromkeys(re.findall(r'stan\.model\("(\w+)"', code)))
+
+
 def fill_in(folder, **answers):
     """Save these answers in the notebook of an assignment's folder."""
     file = folder / f"{folder.name}.ipynb"
