@@ -19,7 +19,8 @@ def rehearsal(exercises: Iterable[Exercise]) -> Iterator[None]:
             with working_in(exercise.folder):
                 verdict_card(exercise.id, exercise.check(exercise.answer(written)))
         yield
-    gc.collect()  # after all the imports one is due, and would add 0.1 s to some check
+    gc.collect()
+    gc.freeze()  # or each full collection would go through the imports, adding 0.1 s to some check
 
 
 def when_idle(steps: Iterator[None]) -> None:

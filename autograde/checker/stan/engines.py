@@ -53,10 +53,16 @@ class Interpreted:
         return ""
 
     def _stay_at(self, unconstrained: Array, draws: int, seed: int) -> Any:
-        """A chain that cannot move, which leaves only the generated quantities random."""
+        """Chains that cannot move, which leaves only the generated quantities random."""
+        chains = 1 if draws % 2 else 2  # stanli runs them side by side
         still = {"warmup": 0, "adapt_engaged": False, "step_size": 1e-14, "max_depth": 1}
         return self.model.sample(
-            chains=1, inits=unconstrained, samples=draws, seed=seed, refresh=0, **still
+            chains=chains,
+            inits=unconstrained,
+            samples=draws // chains,
+            seed=seed,
+            refresh=0,
+            **still,
         )
 
     def generate(self, point: Point, names: Sequence[str], draws: int, seed: int) -> Point:
